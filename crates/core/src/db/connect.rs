@@ -1,0 +1,163 @@
+//! Opens pools, with the session settings that the guarantees rest on.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use sqlx::mysql::MySqlConnectOptions;
+use sqlx::pool::PoolOptions;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Database, Executor, MySqlPool, PgPool, Pool, SqlitePool};
+
+use super::tx::Link;
+use super::{Db, Engine};
+use crate::{Error, Result};
+
+/// The server cuts off lock waits and idle transactions well inside a lease, so that a frozen process cannot hold
+/// up the rest.
+const LOCK_WAIT_S: u64 = 5;
+const IDLE_TRANSACTION_S: u64 = 10;
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const POOL_SIZE: u32 = 16;
+
+/// What may be done to a SQLite file. A server's database must exist in any case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Existing,
+    Create,
+    /// Creates it, and does not wait for the disk. Only for a file that is thrown away after a crash.
+    Scratch,
+}
+
+#[derive(Clone)]
+pub(super) enum Pools {
+    /// Writers queue for one connection, which is fairer and quicker than SQLite's polling for its lock.
+    Sqlite {
+        writer: SqlitePool,
+        readers: SqlitePool,
+    },
+    Postgres(PgPool),
+    MySql(MySqlPool),
+}
+
+impl Db {
+    /// Connects to `sqlite:PATH`, `postgres://…` or `mysql://…`, and checks that the schema is this program's.
+    /// Changes nothing.
+    pub async fn open(url: &str) -> Result<Db> {
+        let db = Db::connect(url, Access::Existing).await?;
+        db.check_schema().await?;
+        Ok(db)
+    }
+
+    /// Connects without looking at the schema, as [`Db::migrate`] needs.
+    pub async fn connect(url: &str, access: Access) -> Result<Db> {
+        let pools = match Engine::of_url(url)? {
+            Engine::Sqlite => sqlite(url, access).await?,
+            Engine::Postgres => {
+                let settings = format!(
+                    "SET lock_timeout = '{LOCK_WAIT_S}s'; SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_S}s'"
+                );
+                Pools::Postgres(server(parse::<PgConnectOptions>(url)?, settings).await?)
+            }
+            Engine::MySql => {
+                // wait_timeout is the only limit on an idle transaction that both MySQL and MariaDB have.
+                let settings = format!(
+                    "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
+                     SET SESSION innodb_lock_wait_timeout = {LOCK_WAIT_S}, wait_timeout = {IDLE_TRANSACTION_S}"
+                );
+                Pools::MySql(server(parse::<MySqlConnectOptions>(url)?, settings).await?)
+            }
+        };
+        Ok(Db { pools, clock_offset_ms: Default::default(), observer: None })
+    }
+}
+
+impl Engine {
+    pub fn of_url(url: &str) -> Result<Engine> {
+        match url.split_once(':').map(|(scheme, _)| scheme) {
+            Some("sqlite") => Ok(Engine::Sqlite),
+            Some("postgres" | "postgresql") => Ok(Engine::Postgres),
+            Some("mysql" | "mariadb") => Ok(Engine::MySql),
+            _ => Err(Error::BadUrl("it must begin with sqlite:, postgres:// or mysql://".into())),
+        }
+    }
+}
+
+fn parse<O: FromStr<Err = sqlx::Error> + ConnectOptions>(url: &str) -> Result<O> {
+    Ok(url.parse::<O>().map_err(|error| Error::BadUrl(error.to_string()))?.disable_statement_logging())
+}
+
+async fn sqlite(url: &str, access: Access) -> Result<Pools> {
+    // The path is taken literally, since a folder's name may hold `?` or `%`.
+    let path = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")).unwrap_or(url);
+    if path.is_empty() || path == ":memory:" {
+        return Err(Error::BadUrl("sqlite: must be followed by the path of a file".into()));
+    }
+    if access == Access::Existing && !std::path::Path::new(path).exists() {
+        return Err(Error::NoSuchDatabase);
+    }
+    let options = SqliteConnectOptions::new()
+        .filename(path)
+        .create_if_missing(access != Access::Existing)
+        .synchronous(if access == Access::Scratch { SqliteSynchronous::Off } else { SqliteSynchronous::Full })
+        .foreign_keys(true)
+        .busy_timeout(Duration::from_secs(LOCK_WAIT_S))
+        .disable_statement_logging();
+    let pool = |size| PoolOptions::new().max_connections(size).test_before_acquire(false);
+    Ok(Pools::Sqlite {
+        writer: pool(1).connect_with(options.clone()).await?,
+        readers: pool(4).connect_lazy_with(options),
+    })
+}
+
+async fn server<DB: Database>(options: <DB::Connection as Connection>::Options, settings: String) -> Result<Pool<DB>>
+where
+    for<'c> &'c mut DB::Connection: Executor<'c>,
+{
+    // A pool keeps trying, and then reports only that it timed out. One direct attempt gives the real reason.
+    let attempt = tokio::time::timeout(CONNECT_TIMEOUT, DB::Connection::connect_with(&options)).await;
+    attempt.map_err(|_| Error::Unreachable("it did not answer in time".into()))??.close().await?;
+    Ok(PoolOptions::<DB>::new()
+        .max_connections(POOL_SIZE)
+        .acquire_timeout(CONNECT_TIMEOUT)
+        .idle_timeout(Duration::from_secs(IDLE_TRANSACTION_S / 3))
+        // A ping is a round trip. The runner begins again on another connection if this one proves dead.
+        .test_before_acquire(false)
+        .after_connect(move |connection, _| {
+            let settings = sqlx::raw_sql(AssertSqlSafe(settings.clone()));
+            Box::pin(async move { connection.execute(settings).await.map(drop) })
+        })
+        .connect_lazy_with(options))
+}
+
+impl Pools {
+    pub(super) const LARGEST: u32 = POOL_SIZE;
+
+    pub(super) fn engine(&self) -> Engine {
+        match self {
+            Self::Sqlite { .. } => Engine::Sqlite,
+            Self::Postgres(_) => Engine::Postgres,
+            Self::MySql(_) => Engine::MySql,
+        }
+    }
+
+    pub(super) async fn acquire<'a>(&self, to_write: bool) -> Result<Link<'a>> {
+        Ok(match self {
+            Self::Sqlite { writer, .. } if to_write => Link::Sqlite(writer.acquire().await?.into()),
+            Self::Sqlite { readers, .. } => Link::Sqlite(readers.acquire().await?.into()),
+            Self::Postgres(pool) => Link::Postgres(pool.acquire().await?.into()),
+            Self::MySql(pool) => Link::MySql(pool.acquire().await?.into()),
+        })
+    }
+
+    pub(super) async fn close(&self) {
+        match self {
+            Self::Sqlite { writer, readers } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Self::Postgres(pool) => pool.close().await,
+            Self::MySql(pool) => pool.close().await,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Connections, transactions and SQL that is written once for three engines.
+
+mod caller;
+mod connect;
+pub(crate) mod dialect;
+mod migrate;
+mod row;
+mod rows;
+mod runner;
+mod sql;
+mod tx;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use evenkeel_domain::Timestamp;
+
+pub use self::caller::CallerTransaction;
+pub use self::connect::Access;
+pub use self::dialect::Engine;
+pub use self::migrate::SCHEMA_VERSION;
+pub use self::rows::Rows;
+pub use self::sql::{Bind, Sql, Value};
+pub use self::tx::Tx;
+use crate::Result;
+
+/// What a closure that works in a transaction returns: `Box::pin(async move { … })`.
+pub type Work<'t, T> = futures_util::future::BoxFuture<'t, Result<T>>;
+
+type Observer = Arc<dyn Fn(&Sql) + Send + Sync>;
+
+/// A pool of connections to one database. Clones share it.
+#[derive(Clone)]
+pub struct Db {
+    pools: connect::Pools,
+    clock_offset_ms: Arc<AtomicI64>,
+    observer: Option<Observer>,
+}
+
+impl Db {
+    pub fn engine(&self) -> Engine {
+        self.pools.engine()
+    }
+
+    /// Shifts the database's clock as this pool sees it. For the demo and tests: no setting leads here.
+    pub fn set_clock_offset_ms(&self, offset: i64) {
+        self.clock_offset_ms.store(offset, Ordering::Relaxed);
+    }
+
+    pub fn clock_offset_ms(&self) -> i64 {
+        self.clock_offset_ms.load(Ordering::Relaxed)
+    }
+
+    pub async fn now(&self) -> Result<Timestamp> {
+        self.snapshot(|tx| Box::pin(async move { Ok(tx.now()) })).await
+    }
+
+    /// A handle on the same pool that shows each statement to `observer` before it is sent.
+    pub fn observed(&self, observer: impl Fn(&Sql) + Send + Sync + 'static) -> Db {
+        Db { observer: Some(Arc::new(observer)), ..self.clone() }
+    }
+
+    pub async fn close(&self) {
+        self.pools.close().await;
+    }
+}

@@ -1,0 +1,96 @@
+//! The one place that begins, commits, rolls back and retries.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use super::connect::Pools;
+use super::{Db, Tx, Work};
+use crate::{Error, Result};
+
+const ATTEMPTS: u32 = 10;
+/// No new attempt begins after this long.
+const RETRY_WITHIN: Duration = Duration::from_secs(15);
+/// Bounds the wait for a server that has gone silent.
+const SILENCE: Duration = Duration::from_secs(30);
+
+impl Db {
+    /// Runs `work` in a transaction, and commits if it returns `Ok`. After a deadlock or a like conflict it runs
+    /// `work` again, a bounded number of times. Dropping the future is safe.
+    pub async fn transact<'a, T>(&'a self, work: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
+        self.with_retries(&work, true).await
+    }
+
+    /// Like [`Db::transact`], but always rolls back: it shows what `work` would do.
+    pub async fn rehearse<'a, T>(&'a self, work: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
+        self.with_retries(&work, false).await
+    }
+
+    /// Runs `work` on one consistent view of the database, taking no locks.
+    pub async fn snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
+        let mut tx = before(Instant::now() + SILENCE, self.begin(self.engine().begin_snapshot(), false)).await?;
+        let result = work(&mut tx).await;
+        roll_back(tx).await;
+        result
+    }
+
+    async fn with_retries<'a, T>(
+        &'a self,
+        work: &impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>,
+        commit: bool,
+    ) -> Result<T> {
+        let started = Instant::now();
+        for attempt in 1..ATTEMPTS {
+            match self.attempt(work, commit).await {
+                Err(Error::Conflict) if started.elapsed() < RETRY_WITHIN => {
+                    sleep(Duration::from_millis(rand::random_range(0..=2 << attempt))).await;
+                }
+                result => return result,
+            }
+        }
+        self.attempt(work, commit).await
+    }
+
+    async fn attempt<'a, T>(
+        &'a self,
+        work: &impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>,
+        commit: bool,
+    ) -> Result<T> {
+        let deadline = Instant::now() + SILENCE;
+        let mut tx = before(deadline, self.begin(self.engine().begin_write(), true)).await?;
+        let result = before(deadline, work(&mut tx)).await.and_then(|value| tx.check_intact().map(|()| value));
+        if result.is_err() || !commit {
+            roll_back(tx).await;
+            return result;
+        }
+        match before(Instant::now() + SILENCE, async { Ok(tx.script("COMMIT").await?) }).await {
+            Ok(()) => tx.release(),
+            Err(Error::Conflict) => return Err(Error::Conflict),
+            Err(error) => return Err(Error::CommitUnknown(error.to_string())),
+        }
+        result
+    }
+
+    /// Every pooled connection may have died while idle. Nothing has happened yet, so the next one is tried.
+    pub(super) async fn begin(&self, statement: &str, to_write: bool) -> Result<Tx<'_>> {
+        let mut dead = 0;
+        loop {
+            let mut tx = Tx::new(self, self.pools.acquire(to_write).await?);
+            match tx.start(&format!("{statement};")).await {
+                Err(Error::Unreachable(_)) if dead < Pools::LARGEST => dead += 1,
+                started => return started.map(|()| tx),
+            }
+        }
+    }
+}
+
+async fn before<T>(deadline: Instant, work: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout_at(deadline, work).await.unwrap_or_else(|_| Err(Error::Unreachable("it did not answer in time".into())))
+}
+
+/// If the rollback fails the connection is closed, which rolls back as well.
+async fn roll_back(mut tx: Tx<'_>) {
+    if let Ok(Ok(())) = timeout(Duration::from_secs(5), tx.script("ROLLBACK")).await {
+        tx.release();
+    }
+}

@@ -1,0 +1,189 @@
+//! One open transaction, on whichever engine.
+
+use std::ops::{Deref, DerefMut};
+
+use evenkeel_domain::Timestamp;
+use serde::de::DeserializeOwned;
+use sqlx::pool::PoolConnection;
+use sqlx::{AssertSqlSafe, Database, MySql, Postgres, Sqlite, Transaction};
+
+use super::{Db, Engine, Sql, Value, row};
+use crate::{Error, Result};
+
+pub enum Link<'a> {
+    Sqlite(Held<'a, Sqlite>),
+    Postgres(Held<'a, Postgres>),
+    MySql(Held<'a, MySql>),
+}
+
+/// Runs the same code on the native connection of whichever engine this is.
+macro_rules! on_engine {
+    ($link:expr, |$held:ident| $body:expr) => {
+        match $link {
+            Link::Sqlite($held) => $body,
+            Link::Postgres($held) => $body,
+            Link::MySql($held) => $body,
+        }
+    };
+}
+pub(super) use on_engine;
+
+macro_rules! bound {
+    ($text:expr, $args:expr) => {
+        $args.into_iter().fold(sqlx::query(AssertSqlSafe($text)), |query, arg| match arg {
+            Value::Int(number) => query.bind(number),
+            Value::Text(text) => query.bind(text),
+        })
+    };
+}
+
+pub enum Held<'a, DB: Database> {
+    Pooled(Borrowed<DB>),
+    Savepoint(Transaction<'a, DB>),
+}
+
+/// A connection that goes back to the pool only if it is known to be outside a transaction. A dropped future would
+/// otherwise leave one open, and the next borrower's writes would never be committed.
+pub struct Borrowed<DB: Database> {
+    connection: PoolConnection<DB>,
+    reusable: bool,
+}
+
+impl<DB: Database> Drop for Borrowed<DB> {
+    fn drop(&mut self) {
+        if !self.reusable {
+            self.connection.close_on_drop();
+        }
+    }
+}
+
+impl<DB: Database> From<PoolConnection<DB>> for Held<'_, DB> {
+    fn from(connection: PoolConnection<DB>) -> Self {
+        Self::Pooled(Borrowed { connection, reusable: false })
+    }
+}
+
+impl<DB: Database> Deref for Held<'_, DB> {
+    type Target = DB::Connection;
+
+    fn deref(&self) -> &DB::Connection {
+        match self {
+            Self::Pooled(borrowed) => &borrowed.connection,
+            Self::Savepoint(savepoint) => savepoint,
+        }
+    }
+}
+
+impl<DB: Database> DerefMut for Held<'_, DB> {
+    fn deref_mut(&mut self) -> &mut DB::Connection {
+        match self {
+            Self::Pooled(borrowed) => &mut borrowed.connection,
+            Self::Savepoint(savepoint) => savepoint,
+        }
+    }
+}
+
+/// An open transaction. Make no network call while you hold one.
+pub struct Tx<'a> {
+    pub(super) link: Link<'a>,
+    db: &'a Db,
+    now: Timestamp,
+    /// Set by a failed statement. The engine may have rolled back by itself, so nothing more may be sent.
+    pub(super) failed: bool,
+}
+
+impl<'a> Tx<'a> {
+    pub(super) fn new(db: &'a Db, link: Link<'a>) -> Self {
+        Self { link, db, now: Timestamp::default(), failed: false }
+    }
+
+    /// Sends `statements`, and reads the clock in the same round trip.
+    pub(super) async fn start(&mut self, statements: &str) -> Result<()> {
+        let script = format!("{statements} SELECT {}", self.engine().expand("clock"));
+        let times: Vec<(i64,)> = on_engine!(&mut self.link, |held| {
+            sqlx::raw_sql(AssertSqlSafe(script))
+                .fetch_all(&mut **held)
+                .await?
+                .iter()
+                .map(row::read)
+                .collect::<Result<_>>()?
+        });
+        let (now,) = times.last().ok_or(sqlx::Error::RowNotFound)?;
+        self.now = Timestamp(now + self.db.clock_offset_ms());
+        Ok(())
+    }
+
+    /// Sends statements that have no arguments, unprepared.
+    pub(super) async fn script(&mut self, script: &str) -> sqlx::Result<()> {
+        on_engine!(&mut self.link, |held| sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut **held).await.map(drop))
+    }
+
+    /// Lets the connection go back to its pool. Call it only when no transaction is open.
+    pub(super) fn release(mut self) {
+        on_engine!(&mut self.link, |held| if let Held::Pooled(borrowed) = held {
+            borrowed.reusable = true;
+        });
+    }
+
+    /// The database's clock when the transaction began.
+    pub fn now(&self) -> Timestamp {
+        self.now
+    }
+
+    pub fn engine(&self) -> Engine {
+        match self.link {
+            Link::Sqlite(_) => Engine::Sqlite,
+            Link::Postgres(_) => Engine::Postgres,
+            Link::MySql(_) => Engine::MySql,
+        }
+    }
+
+    /// Runs a statement, and returns how many rows it matched.
+    pub async fn execute(&mut self, sql: impl Into<Sql>) -> Result<u64> {
+        let (text, args) = self.prepare(sql.into())?;
+        let matched = on_engine!(&mut self.link, |held| bound!(text, args).execute(&mut **held).await?.rows_affected());
+        self.failed = false;
+        Ok(matched)
+    }
+
+    pub async fn all<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Vec<T>> {
+        let (text, args) = self.prepare(sql.into())?;
+        on_engine!(&mut self.link, |held| {
+            let rows = bound!(text, args).fetch_all(&mut **held).await?;
+            self.failed = false;
+            rows.iter().map(row::read).collect()
+        })
+    }
+
+    pub async fn optional<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Option<T>> {
+        Ok(self.all(sql).await?.into_iter().next())
+    }
+
+    pub async fn one<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<T> {
+        Ok(self.optional(sql).await?.ok_or(sqlx::Error::RowNotFound)?)
+    }
+
+    /// Runs an insert of one row into a table with a generated `id`, and returns that id.
+    pub(super) async fn generated_id(&mut self, insert: Sql) -> Result<i64> {
+        // MySQL has no RETURNING.
+        if self.engine() != Engine::MySql {
+            return Ok(self.one::<(i64,)>(insert.then("RETURNING id")).await?.0);
+        }
+        self.execute(insert).await?;
+        Ok(self.one::<(i64,)>("SELECT CAST(LAST_INSERT_ID() AS SIGNED)").await?.0)
+    }
+
+    /// Marks the transaction failed until the statement has succeeded, which covers a dropped future too.
+    fn prepare(&mut self, sql: Sql) -> Result<(String, Vec<Value>)> {
+        self.check_intact()?;
+        if let Some(observer) = &self.db.observer {
+            observer(&sql);
+        }
+        self.failed = true;
+        Ok((sql.render(self.engine()), sql.args))
+    }
+
+    pub(super) fn check_intact(&self) -> Result<()> {
+        if self.failed { Err(Error::Broken("the transaction went on after a statement failed".into())) } else { Ok(()) }
+    }
+}

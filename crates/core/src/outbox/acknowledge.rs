@@ -1,0 +1,86 @@
+//! Records what came of a batch of deliveries.
+
+use std::collections::BTreeSet;
+
+use evenkeel_domain::{Acceptance, Cause, Fault, State, Timestamp};
+
+use super::dispatcher::{Job, Report};
+use super::routing;
+use crate::db::{Rows, Sql};
+use crate::worker::{Settled, lease};
+use crate::{Result, Tx, args, backoff, sql, valid};
+
+pub(super) async fn record(tx: &mut Tx<'_>, reports: &[Report]) -> Result<Settled> {
+    let ordered: BTreeSet<_> = reports.iter().filter(|it| it.job.seq.is_some()).map(|it| &it.job.lane).collect();
+    if !ordered.is_empty() {
+        let lock = sql!("SELECT name FROM ek_subscriptions [by_key] WHERE name IN").list(ordered);
+        tx.all::<(String,)>(lock.then("ORDER BY name [lock]")).await?;
+    }
+    let holders = lease::holders(tx, "ek_deliveries", reports.iter().map(|report| report.job.id).collect()).await?;
+
+    let mut acknowledged = Vec::new();
+    let mut failed = Rows::new("ek_deliveries", "id, state, cause, detail, version, failing_since, due_at, lease");
+    let mut settled = Settled::default();
+    for report @ Report { job, .. } in reports {
+        if !holders.contains(&(job.id, Some(job.lease))) {
+            settled.lease_lost += 1;
+            continue;
+        }
+        settled.recorded += 1;
+        let Some((state, cause, detail)) = failure(report, tx.now()) else {
+            acknowledged.push(job);
+            continue;
+        };
+        failed.push(args![
+            job.id,
+            state,
+            cause,
+            valid::detail(&detail),
+            job.version + i64::from(state != job.state),
+            job.failing_since.unwrap_or(tx.now()),
+            (state != State::Blocked).then(|| tx.now() + backoff::after(job.attempts)),
+            None::<i64>,
+        ]);
+    }
+    tx.update(failed).await?;
+    // SQLite allows an expression only so many terms.
+    for jobs in acknowledged.chunks(200) {
+        finish(tx, jobs).await?;
+    }
+    Ok(settled)
+}
+
+/// Only temporary faults are retried, and only within the recovery window.
+fn failure(report: &Report, now: Timestamp) -> Option<(State, Cause, String)> {
+    let given_up = report.job.failing_since.is_some_and(|since| now.since(since) >= report.give_up_after);
+    Some(match &report.outcome {
+        Ok(Acceptance::Acknowledged) => return None,
+        Ok(Acceptance::Rejected { reason }) => (State::Blocked, Cause::Refused, reason.clone()),
+        Err(Fault::Broken(reason)) => (State::Blocked, Cause::Broken, reason.clone()),
+        Err(fault) => (if given_up { State::Blocked } else { State::Waiting }, Cause::Unreachable, fault.to_string()),
+    })
+}
+
+/// Finishes deliveries, and makes the next one of each ordering key due.
+async fn finish(tx: &mut Tx<'_>, jobs: &[&Job]) -> Result<()> {
+    let done = sql!(
+        "UPDATE ek_deliveries [by_key] SET state = ?, finished_at = ?, version = version + 1, due_at = NULL, lease = NULL
+         WHERE id IN",
+        State::Done,
+        tx.now()
+    );
+    tx.execute(done.list(jobs.iter().map(|job| job.id))).await?;
+
+    let heads: Vec<_> = jobs.iter().filter_map(|job| Some((&job.lane, job.ordering_key.as_ref()?, job.seq?))).collect();
+    if heads.is_empty() {
+        return Ok(());
+    }
+    let counters = heads.iter().map(|(lane, key, sequence)| args![lane, key, sequence, sequence]).collect();
+    routing::write_streams(tx, counters, "acknowledged = [new acknowledged]").await?;
+    let next = heads
+        .iter()
+        .map(|(lane, key, sequence)| sql!("(lane = ? AND ordering_key = ? AND seq = ?)", lane, key, sequence + 1));
+    let promote =
+        sql!("UPDATE ek_deliveries [by ek_deliveries_stream] SET due_at = since, cause = ? WHERE", Cause::Queued);
+    tx.execute(promote.then(Sql::join("OR", next))).await.map(drop)
+}

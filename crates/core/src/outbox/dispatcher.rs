@@ -1,0 +1,182 @@
+//! Claims deliveries and hands them to their destinations.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use evenkeel_domain::{Acceptance, Destination, Envelope, Fault, State, Timestamp};
+use serde::Deserialize;
+
+use super::{acknowledge, routing};
+use crate::worker::{self, Lane, Queue, Settings, Settled, lease};
+use crate::{Db, Error, Result, Tx, sql};
+
+#[derive(Clone)]
+pub struct Subscription {
+    pub name: String,
+    /// Whole topics, or beginnings that end in `*`.
+    pub topics: Vec<String>,
+    pub destination: Arc<dyn Destination>,
+    pub timeout: Duration,
+    /// The recovery window: a message that has failed for this long is blocked.
+    pub give_up_after: Duration,
+}
+
+impl Subscription {
+    pub fn new(name: &str, topics: &[impl AsRef<str>], destination: Arc<dyn Destination>) -> Self {
+        Self {
+            name: name.into(),
+            topics: topics.iter().map(|topic| topic.as_ref().into()).collect(),
+            destination,
+            timeout: Duration::from_secs(10),
+            give_up_after: Duration::from_hours(24),
+        }
+    }
+}
+
+/// The outbox's [`Queue`]. It routes for every stored subscription, and delivers for its own.
+pub struct Dispatcher {
+    db: Db,
+    settings: Settings,
+    subscriptions: BTreeMap<String, Subscription>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Job {
+    pub(super) id: i64,
+    pub(super) lane: String,
+    pub(super) lease: i64,
+    pub(super) state: State,
+    pub(super) version: i64,
+    pub(super) attempts: i64,
+    pub(super) failing_since: Option<Timestamp>,
+    pub(super) ordering_key: Option<String>,
+    pub(super) seq: Option<i64>,
+    message_id: String,
+    topic: String,
+    subject: Option<String>,
+    payload: String,
+    correlation_id: Option<String>,
+    traceparent: Option<String>,
+    created_at: Timestamp,
+    #[serde(skip)]
+    abandoned: bool,
+}
+
+#[derive(Debug)]
+pub struct Report {
+    pub(super) job: Job,
+    pub(super) outcome: Result<Acceptance, Fault>,
+    pub(super) give_up_after: Duration,
+}
+
+impl Dispatcher {
+    /// Stores the subscriptions. Each gets the messages that are routed from now on.
+    pub async fn new(db: &Db, settings: Settings, subscriptions: Vec<Subscription>) -> Result<Self> {
+        let mut by_name = BTreeMap::new();
+        for subscription in subscriptions {
+            let fresh = by_name.insert(subscription.name.clone(), subscription).is_none();
+            crate::valid::require("subscription", fresh, evenkeel_domain::Problem::Repeated)?;
+        }
+        let subscriptions = &by_name;
+        db.transact(|tx| {
+            Box::pin(async move {
+                for (name, subscription) in subscriptions {
+                    routing::subscribe(tx, name, &subscription.topics).await?;
+                }
+                Ok(())
+            })
+        })
+        .await?;
+        Ok(Self { db: db.clone(), settings, subscriptions: by_name })
+    }
+}
+
+#[async_trait]
+impl Queue for Dispatcher {
+    type Job = Job;
+    type Report = Report;
+
+    fn lanes(&self) -> Vec<Lane> {
+        self.subscriptions.values().map(|it| self.settings.lane(it.name.clone(), it.timeout)).collect()
+    }
+
+    fn lane_of(job: &Job) -> &str {
+        &job.lane
+    }
+
+    async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Job>> {
+        let (unrouted, due) = self
+            .db
+            .snapshot(|tx| {
+                Box::pin(async move {
+                    Ok((routing::is_needed(tx).await?, lease::due_lanes(tx, "ek_deliveries", lanes).await?))
+                })
+            })
+            .await?;
+        if !unrouted && due.is_empty() {
+            return Ok(Vec::new());
+        }
+        let lanes = if unrouted { lanes } else { &due };
+        self.db
+            .transact(|tx| {
+                Box::pin(async move {
+                    if unrouted {
+                        routing::route(tx).await?;
+                    }
+                    claim(tx, lanes).await
+                })
+            })
+            .await
+    }
+
+    async fn perform(&self, mut job: Job) -> Report {
+        let subscription = &self.subscriptions[&job.lane];
+        let outcome = match job.take_envelope() {
+            // Recorded as a fault of its own, so that a message that kills its worker backs off and is blocked.
+            _ if job.abandoned => Err(Fault::Abandoned),
+            Ok(envelope) => worker::guarded(subscription.timeout, subscription.destination.deliver(&envelope)).await,
+            Err(error) => Err(Fault::Broken(format!("its payload cannot be read: {error}"))),
+        };
+        Report { job, outcome, give_up_after: subscription.give_up_after }
+    }
+
+    async fn settle(&self, reports: &[Report]) -> Result<Settled> {
+        if reports.is_empty() {
+            return Ok(Settled::default());
+        }
+        self.db.transact(|tx| Box::pin(acknowledge::record(tx, reports))).await
+    }
+}
+
+async fn claim(tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Job>> {
+    let claim = lease::claim::<i64>(tx, "ek_deliveries", lanes).await?;
+    if claim.ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    let select = sql!(
+        "SELECT d.id, d.lane, d.lease, d.state, d.version, d.attempts, d.failing_since, d.ordering_key, d.seq,
+                o.message_id, o.topic, o.subject, o.payload, o.correlation_id, o.traceparent, o.created_at
+         FROM ek_deliveries d JOIN ek_outbox o ON o.id = d.outbox_id WHERE d.id IN"
+    );
+    let jobs: Vec<Job> = tx.all(select.list(&claim.ids)).await?;
+    Ok(jobs.into_iter().map(|job| Job { abandoned: claim.abandoned.contains(&job.id), ..job }).collect())
+}
+
+impl Job {
+    /// Payloads are decoded one at a time, after the claim, so that a bad one blocks only itself.
+    fn take_envelope(&mut self) -> Result<Envelope, Error> {
+        Ok(Envelope {
+            payload: serde_json::from_str(&std::mem::take(&mut self.payload))?,
+            id: self.message_id.clone(),
+            topic: self.topic.clone(),
+            subject: self.subject.clone(),
+            ordering_key: self.ordering_key.clone(),
+            sequence: self.seq,
+            created_at: self.created_at,
+            correlation_id: self.correlation_id.clone(),
+            traceparent: self.traceparent.clone(),
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! Messages that commit with the work they describe, and are then delivered at least once.
+//!
+//! A producer inserts a row into `ek_outbox`. Routing makes a delivery of it for each subscription that wants it,
+//! and a [`Dispatcher`] works through the deliveries.
+
+mod acknowledge;
+mod dispatcher;
+mod routing;
+
+use std::time::Duration;
+
+use evenkeel_domain::{Cause, Refusal, State, Timestamp};
+use serde::Deserialize;
+use serde_json::Value;
+
+pub use self::dispatcher::{Dispatcher, Subscription};
+pub use self::routing::{subscriptions, unsubscribe};
+use crate::db::{Rows, Sql};
+use crate::{Result, Trace, Tx, args, id, sql, valid};
+
+/// A message that has waited this long is stuck.
+pub const STUCK_AFTER: Duration = Duration::from_mins(5);
+
+#[derive(Debug, Clone, Default)]
+pub struct Message {
+    pub topic: String,
+    pub payload: Value,
+    /// The order in whose case it is shown.
+    pub subject: Option<String>,
+    /// Messages with one key reach each subscription one at a time, in order.
+    pub ordering_key: Option<String>,
+    pub not_before: Option<Timestamp>,
+    pub trace: Trace,
+}
+
+impl Message {
+    pub fn new(topic: impl Into<String>, payload: Value) -> Self {
+        Self { topic: topic.into(), payload, ..Self::default() }
+    }
+
+    /// Makes `subject` both the message's subject and its ordering key.
+    pub fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.into()), ordering_key: Some(subject.into()), ..self }
+    }
+}
+
+/// Adds messages to the outbox, in this order, and returns their ids.
+pub async fn enqueue(tx: &mut Tx<'_>, messages: &[Message]) -> Result<Vec<String>> {
+    let columns =
+        "message_id, topic, subject, ordering_key, payload, correlation_id, traceparent, not_before, created_at";
+    let mut rows = Rows::new("ek_outbox", columns);
+    let ids: Vec<_> = messages.iter().map(|_| id::new(tx.now())).collect();
+    for (id, Message { topic, payload, subject, ordering_key, not_before, trace }) in ids.iter().zip(messages) {
+        valid::key("topic", topic)?;
+        valid::optional_key("subject", subject.as_deref())?;
+        valid::optional_key("ordering_key", ordering_key.as_deref())?;
+        trace.validate()?;
+        let payload = valid::json("payload", payload)?;
+        rows.push(args![
+            id,
+            topic,
+            subject,
+            ordering_key,
+            payload,
+            trace.correlation_id,
+            trace.traceparent,
+            not_before,
+            tx.now()
+        ]);
+    }
+    tx.insert(rows).await?;
+    Ok(ids)
+}
+
+/// One message on its way to one subscription.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Delivery {
+    pub id: i64,
+    pub outbox_id: i64,
+    pub subscription: String,
+    pub topic: String,
+    pub subject: String,
+    pub state: State,
+    pub cause: Cause,
+    pub detail: Option<String>,
+    pub version: i64,
+    pub attempts: i64,
+    pub since: Timestamp,
+    pub due_at: Option<Timestamp>,
+    pub lease: Option<i64>,
+    pub finished_at: Option<Timestamp>,
+}
+
+impl Delivery {
+    pub fn retriable(&self) -> Result<(), Refusal> {
+        match self {
+            Self { state: State::Done, .. } => Err(Refusal::Finished),
+            Self { lease: Some(_), .. } => Err(Refusal::CallInFlight),
+            Self { cause: Cause::Behind, .. } => Err(Refusal::BehindEarlierMessage),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The deliveries of these rows of the outbox.
+pub async fn deliveries_of(tx: &mut Tx<'_>, outbox_ids: &[i64]) -> Result<Vec<Delivery>> {
+    deliveries(tx, sql!("outbox_id IN").list(outbox_ids).then("ORDER BY outbox_id, lane")).await
+}
+
+/// Makes a delivery due now, with a new recovery window, unless it has changed since `version`. Returns it as it was.
+pub async fn retry(tx: &mut Tx<'_>, delivery_id: i64, version: i64) -> Result<Delivery> {
+    let delivery = deliveries(tx, sql!("id = ? [lock]", delivery_id)).await?.pop().ok_or(Refusal::NoSuchRecord)?;
+    if delivery.version != version {
+        return Err(Refusal::Stale.into());
+    }
+    delivery.retriable()?;
+    tx.execute(sql!(
+        "UPDATE ek_deliveries SET state = ?, version = ?, due_at = ?, failing_since = NULL WHERE id = ?",
+        State::Waiting,
+        version + i64::from(delivery.state != State::Waiting),
+        tx.now().max(delivery.since),
+        delivery_id
+    ))
+    .await?;
+    Ok(delivery)
+}
+
+async fn deliveries(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Delivery>> {
+    let select = sql!(
+        "SELECT id, outbox_id, lane AS subscription, topic, subject, state, cause, detail, version, attempts, since,
+                due_at, lease, finished_at
+         FROM ek_deliveries WHERE"
+    );
+    tx.all(select.then(condition)).await
+}

@@ -1,0 +1,138 @@
+//! Turns new messages into deliveries, and gives each its place in its ordering key.
+//!
+//! Subscriptions live in the database, so that a worker with an older configuration cannot route a message past
+//! one. A subscription's row is also the lock on its sequence numbers.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use evenkeel_domain::{Cause, Problem, Refusal, State, Timestamp};
+use serde::Deserialize;
+
+use super::STUCK_AFTER;
+use crate::db::Rows;
+use crate::{Result, Tx, args, id, sql, valid};
+
+const BATCH: i64 = 500;
+
+#[derive(Deserialize)]
+struct Unrouted {
+    id: i64,
+    message_id: Option<String>,
+    topic: String,
+    subject: Option<String>,
+    ordering_key: Option<String>,
+    not_before: Option<Timestamp>,
+    created_at: Timestamp,
+}
+
+pub(super) async fn subscribe(tx: &mut Tx<'_>, name: &str, topics: &[String]) -> Result<()> {
+    valid::key("subscription", name)?;
+    valid::require("topics", !topics.is_empty(), Problem::Empty)?;
+    for topic in topics {
+        valid::key("topics", topic)?;
+        valid::require("topics", !topic.strip_suffix('*').unwrap_or(topic).contains('*'), Problem::Malformed)?;
+    }
+    let row = Rows::new("ek_subscriptions", "name, topics").with(args![name, serde_json::to_string(topics)?]);
+    tx.upsert(row, "name", Some("topics = [new topics]")).await
+}
+
+/// Every subscription, with its topics.
+pub async fn subscriptions(tx: &mut Tx<'_>) -> Result<Vec<(String, Vec<String>)>> {
+    read_subscriptions(tx, "").await
+}
+
+/// Routes no more messages to a subscription. Deliveries that it already has stay open.
+pub async fn unsubscribe(tx: &mut Tx<'_>, name: &str) -> Result<()> {
+    // The row stays, because it is the lock under which those deliveries are acknowledged.
+    let found = tx.execute(sql!("UPDATE ek_subscriptions SET topics = ? WHERE name = ?", "[]", name)).await?;
+    if found == 1 { Ok(()) } else { Err(Refusal::NoSuchRecord.into()) }
+}
+
+async fn read_subscriptions(tx: &mut Tx<'_>, locking: &str) -> Result<Vec<(String, Vec<String>)>> {
+    let rows: Vec<(String, String)> =
+        tx.all(sql!("SELECT name, topics FROM ek_subscriptions ORDER BY name").then(locking)).await?;
+    rows.into_iter().map(|(name, topics)| Ok((name, serde_json::from_str(&topics)?))).collect()
+}
+
+pub(super) async fn is_needed(tx: &mut Tx<'_>) -> Result<bool> {
+    let first = "SELECT id FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT 1";
+    Ok(tx.optional::<(i64,)>(first).await?.is_some())
+}
+
+/// Routes one batch. Rows are found by their state and never by a cursor, since a lower id can commit later.
+pub(super) async fn route(tx: &mut Tx<'_>) -> Result<()> {
+    let subscriptions = read_subscriptions(tx, "[lock]").await?;
+    let select = sql!(
+        "SELECT id, message_id, topic, subject, ordering_key, not_before, created_at
+         FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT ? [skip_locked]",
+        BATCH
+    );
+    let mut messages: Vec<Unrouted> = tx.all(select).await?;
+    if messages.is_empty() {
+        return Ok(());
+    }
+    let mut new_ids = Rows::new("ek_outbox", "id, message_id");
+    for message in messages.iter_mut().filter(|message| message.message_id.is_none()) {
+        message.message_id = Some(id::new(tx.now()));
+        new_ids.push(args![message.id, message.message_id]);
+    }
+    tx.update(new_ids).await?;
+    for (name, topics) in &subscriptions {
+        let wanted: Vec<_> = messages.iter().filter(|message| wants(topics, &message.topic)).collect();
+        add_deliveries(tx, name, &wanted).await?;
+    }
+    let routed = sql!("UPDATE ek_outbox [by_key] SET routed_at = ? WHERE id IN", tx.now());
+    tx.execute(routed.list(messages.iter().map(|message| message.id))).await.map(drop)
+}
+
+fn wants(topics: &[String], topic: &str) -> bool {
+    topics.iter().any(|pattern| pattern.strip_suffix('*').map_or(pattern == topic, |prefix| topic.starts_with(prefix)))
+}
+
+async fn add_deliveries(tx: &mut Tx<'_>, subscription: &str, messages: &[&Unrouted]) -> Result<()> {
+    let keys: BTreeSet<_> = messages.iter().filter_map(|message| message.ordering_key.as_ref()).collect();
+    let mut streams = BTreeMap::new();
+    if !keys.is_empty() {
+        let select = sql!(
+            "SELECT ordering_key, routed, acknowledged FROM ek_streams WHERE subscription = ? AND ordering_key IN",
+            subscription
+        );
+        let known: Vec<(String, i64, i64)> = tx.all(select.list(keys)).await?;
+        streams.extend(known.into_iter().map(|(key, routed, acknowledged)| (key, (routed, acknowledged))));
+    }
+    let columns = "outbox_id, lane, topic, subject, ordering_key, seq, state, cause, since, stuck_at, due_at";
+    let mut deliveries = Rows::new("ek_deliveries", columns);
+    for message in messages {
+        let stream = message.ordering_key.clone().map(|key| {
+            let (routed, acknowledged) = streams.entry(key).or_default();
+            *routed += 1;
+            (*routed, *acknowledged)
+        });
+        // Only the head of a key is ever due, so the claim needs no filter for it.
+        let is_head = stream.is_none_or(|(sequence, acknowledged)| sequence == acknowledged + 1);
+        let written = message.created_at.min(tx.now());
+        let since = message.not_before.map_or(written, |not_before| not_before.max(written));
+        deliveries.push(args![
+            message.id,
+            subscription,
+            message.topic,
+            message.subject.as_ref().or(message.message_id.as_ref()),
+            message.ordering_key,
+            stream.map(|(sequence, _)| sequence),
+            State::Waiting,
+            if is_head { Cause::Queued } else { Cause::Behind },
+            since,
+            since + STUCK_AFTER,
+            is_head.then_some(since),
+        ]);
+    }
+    tx.insert(deliveries).await?;
+    let counters = streams.iter().map(|(key, (routed, acknowledged))| args![subscription, key, routed, acknowledged]);
+    write_streams(tx, counters.collect(), "routed = [new routed]").await
+}
+
+/// Writes rows of (subscription, ordering key, routed, acknowledged), of which an existing row takes only `set`.
+pub(super) async fn write_streams(tx: &mut Tx<'_>, rows: Vec<Vec<crate::db::Value>>, set: &str) -> Result<()> {
+    let rows = Rows::new("ek_streams", "subscription, ordering_key, routed, acknowledged").with_all(rows);
+    tx.upsert(rows, "subscription, ordering_key", Some(set)).await
+}

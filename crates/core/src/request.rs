@@ -1,0 +1,158 @@
+//! One request, one effect.
+
+use std::time::Duration;
+
+use evenkeel_domain::Refusal;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::db::{Rows, Sql, Work};
+use crate::{Db, Error, Result, Tx, args, id, sql, valid};
+
+/// How long a look-up waits for the first request's transaction before it answers "processing".
+const PROBE: Duration = Duration::from_millis(750);
+
+/// Names a request. It is compared byte for byte.
+#[derive(Debug, Clone)]
+pub struct Key {
+    source: String,
+    operation: String,
+    number: String,
+}
+
+impl Key {
+    /// `source` is who asks, and `number` is their own number for this request.
+    pub fn new(source: &str, operation: &str, number: &str) -> Result<Self, Refusal> {
+        valid::key("source", source)?;
+        valid::key("operation", operation)?;
+        valid::key("request", number)?;
+        Ok(Self { source: source.into(), operation: operation.into(), number: number.into() })
+    }
+
+    fn matches(&self) -> Sql {
+        sql!("WHERE request_key = ? AND operation = ? AND source = ?", self.number, self.operation, self.source)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Request {
+    key: Key,
+    fingerprint: String,
+    subject: Option<String>,
+}
+
+impl Request {
+    /// `parameters` are the caller's own input, as far as it affects the result. Leave out trace ids and anything
+    /// generated for this attempt, or a real retry will look like another request.
+    pub fn new(source: &str, operation: &str, number: &str, parameters: &impl Serialize) -> Result<Self> {
+        Ok(Self { key: Key::new(source, operation, number)?, fingerprint: id::fingerprint(parameters)?, subject: None })
+    }
+
+    /// Lets a search for the request's number find this order.
+    pub fn about(self, subject: &str) -> Result<Self, Refusal> {
+        valid::key("subject", subject)?;
+        Ok(Self { subject: Some(subject.into()), ..self })
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reply<T> {
+    pub result: T,
+    /// The request had been done before, and this is its first result.
+    pub replayed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Status<T> {
+    Completed(T),
+    Processing,
+    /// It can be sent again, under the same key.
+    Absent,
+}
+
+/// Runs `work` and stores its result, unless the request has been done before.
+pub async fn once<'a, T: Serialize + DeserializeOwned>(
+    tx: &mut Tx<'a>,
+    request: &Request,
+    work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>,
+) -> Result<Reply<T>> {
+    if let Some(result) = take_key(tx, request, None).await? {
+        return Ok(Reply { result, replayed: true });
+    }
+    let result = work(tx).await?;
+    let store = sql!("UPDATE ek_requests SET result = ?", serde_json::to_string(&result)?);
+    tx.execute(store.then(request.key.matches())).await?;
+    Ok(Reply { result, replayed: false })
+}
+
+/// For a request whose result is known beforehand, which saves a round trip. Returns the first result of a repeat.
+/// Otherwise the key is taken, and the caller goes on to do the work in this transaction.
+pub async fn record<T: Serialize + DeserializeOwned>(
+    tx: &mut Tx<'_>,
+    request: &Request,
+    result: &T,
+) -> Result<Option<T>> {
+    take_key(tx, request, Some(serde_json::to_string(result)?)).await
+}
+
+/// What became of a request, such as one whose commit was not confirmed.
+pub async fn status<T: DeserializeOwned + Send>(db: &Db, key: &Key) -> Result<Status<T>> {
+    // An uncommitted row shows only by making an insert of the same key wait.
+    let probe = db.rehearse(|tx| {
+        Box::pin(async move {
+            if tx.insert_new(row(tx, key, "", None, None)).await? {
+                return Ok(Status::Absent);
+            }
+            Ok(stored(tx, key, "").await?.map_or(Status::Absent, |(_, result)| completed(result)))
+        })
+    });
+    let status = match db.snapshot(|tx| Box::pin(stored(tx, key, ""))).await? {
+        Some((_, result)) => completed(result),
+        None => match tokio::time::timeout(PROBE, probe).await {
+            Err(_) | Ok(Err(Error::Conflict)) => Status::Processing,
+            Ok(status) => status?,
+        },
+    };
+    Ok(match status {
+        Status::Completed(result) => Status::Completed(serde_json::from_str(&result)?),
+        Status::Processing => Status::Processing,
+        Status::Absent => Status::Absent,
+    })
+}
+
+fn completed(result: Option<String>) -> Status<String> {
+    result.map_or(Status::Processing, Status::Completed)
+}
+
+/// Inserts first: the unique index decides, and makes a concurrent repeat wait for our commit.
+async fn take_key<T: DeserializeOwned>(
+    tx: &mut Tx<'_>,
+    request: &Request,
+    result: Option<String>,
+) -> Result<Option<T>> {
+    if tx.insert_new(row(tx, &request.key, &request.fingerprint, request.subject.as_deref(), result)).await? {
+        return Ok(None);
+    }
+    match stored(tx, &request.key, "[latest]").await? {
+        Some((fingerprint, _)) if fingerprint != request.fingerprint => Err(Refusal::KeyReused.into()),
+        Some((_, Some(result))) => Ok(Some(serde_json::from_str(&result)?)),
+        Some((_, None)) => Err(Error::Broken("a request was repeated inside its own work".into())),
+        None => Err(Error::Conflict),
+    }
+}
+
+fn row(tx: &Tx<'_>, key: &Key, fingerprint: &str, subject: Option<&str>, result: Option<String>) -> Rows {
+    Rows::new("ek_requests", "request_key, operation, source, fingerprint, subject, result, created_at").with(args![
+        key.number,
+        key.operation,
+        key.source,
+        fingerprint,
+        subject,
+        result,
+        tx.now()
+    ])
+}
+
+async fn stored(tx: &mut Tx<'_>, key: &Key, locking: &str) -> Result<Option<(String, Option<String>)>> {
+    tx.optional(sql!("SELECT fingerprint, result FROM ek_requests").then(key.matches()).then(locking)).await
+}

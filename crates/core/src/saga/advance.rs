@@ -1,0 +1,188 @@
+//! Carries out a verdict: moves the run, and collects what must commit with it.
+
+use std::time::Duration;
+
+use evenkeel_domain::{Action, Answer, Cause, Direction, Fault, Happening, Receipt, State, Timestamp, Undo};
+
+use super::log::{Log, Note};
+use super::rules::{self, Verdict};
+use super::{Books, Knowledge, Mark, Run, Saga};
+use crate::ledger::{self, Batch};
+use crate::outbox::{self, Message};
+use crate::{Error, Result, Tx, backoff, valid};
+
+/// What one call brought.
+#[derive(Debug, Clone)]
+pub(super) enum Outcome {
+    Forward(Action, Result<Answer, Fault>),
+    Backward(Result<Undo, Fault>),
+}
+
+impl Outcome {
+    pub fn fault(action: Action, fault: Fault) -> Self {
+        match action {
+            Action::Compensate => Self::Backward(Err(fault)),
+            _ => Self::Forward(action, Err(fault)),
+        }
+    }
+
+    /// A local step does all its work when it is recorded, so its "call" always succeeds.
+    pub fn local(direction: Direction) -> Self {
+        match direction {
+            Direction::Forward => Self::Forward(Action::Execute, Ok(Answer::Succeeded(Receipt::default()))),
+            Direction::Backward => Self::Backward(Ok(Undo::Undone)),
+        }
+    }
+
+    /// The action, what happened, and any explanation.
+    fn summary(&self) -> (Action, Happening, Option<String>) {
+        match self {
+            Self::Forward(action, Ok(Answer::Failed { reason })) => (*action, Happening::Failed, reason.clone()),
+            Self::Forward(action, Ok(answer)) => (*action, answer.into(), None),
+            Self::Forward(action, Err(fault)) => (*action, fault.into(), Some(fault.to_string())),
+            Self::Backward(Ok(Undo::Refused { reason })) => (Action::Compensate, Happening::Failed, reason.clone()),
+            Self::Backward(Ok(undo)) => (Action::Compensate, undo.into(), None),
+            Self::Backward(Err(fault)) => (Action::Compensate, fault.into(), Some(fault.to_string())),
+        }
+    }
+}
+
+/// Everything but the runs' own rows, for any number of runs.
+#[derive(Default)]
+pub(super) struct Writes {
+    log: Log,
+    postings: Batch,
+    messages: Vec<Message>,
+    /// The subject and reference of each step that was undone.
+    undone: Vec<(String, String)>,
+}
+
+impl Writes {
+    pub async fn write(mut self, tx: &mut Tx<'_>) -> Result<()> {
+        self.log.write(tx).await?;
+        outbox::enqueue(tx, &self.messages).await?;
+        ledger::return_held(tx, &self.undone, &mut self.postings).await?;
+        self.postings.write(tx).await
+    }
+
+    /// Returns whether the step is disputed.
+    fn take(&mut self, books: Books<'_>) -> bool {
+        self.postings.0.extend(books.postings);
+        self.messages.extend(books.messages);
+        books.disputed
+    }
+}
+
+pub(super) struct Advance<'a, S: Saga> {
+    pub saga: &'a S,
+    /// `None` if the stored input cannot be read.
+    pub input: Option<&'a S::Input>,
+    pub run: &'a mut Run,
+    pub writes: &'a mut Writes,
+    pub now: Timestamp,
+}
+
+impl<S: Saga> Advance<'_, S> {
+    pub fn apply(&mut self, outcome: &Outcome, took: Option<Duration>) -> Result<()> {
+        let (run, now) = (&mut *self.run, self.now);
+        let verdict = match outcome {
+            Outcome::Forward(action, answer) => {
+                rules::forward(run.step(), run.knowledge(), now.since(run.since), *action, answer)
+            }
+            Outcome::Backward(undo) => rules::backward(run.knowledge(), run.current().receipt.is_some(), undo),
+        };
+        let (action, happening, detail) = outcome.summary();
+        let remote_id = match &verdict {
+            Verdict::Complete(receipt) | Verdict::BookThenUndo(receipt) => receipt.id.as_deref(),
+            _ => None,
+        };
+        self.writes.log.note(run, Note { action, happening, remote_id, detail: detail.as_deref(), took }, now);
+        run.lease = None;
+        run.detail = detail.as_deref().map(valid::detail);
+        if let Outcome::Forward(_, Ok(Answer::Pending { params: Some(params) })) = outcome {
+            run.progress.params = Some(params.clone());
+        }
+
+        let step = run.position();
+        match verdict {
+            Verdict::Complete(receipt) => match self.book(receipt)? {
+                Mark::Disputed => self.block(Action::Check, Knowledge::Nothing, Cause::AmountDiffers),
+                _ => self.run.go_to(Some(step + 1), Direction::Forward, now),
+            },
+            // A failed step is undone too: it may have done part of its work, and must be refused if it comes again.
+            Verdict::Fail => {
+                run.current_mut().mark = Mark::Failed;
+                run.go_to(Some(step), Direction::Backward, now);
+            }
+            Verdict::Expire => {
+                self.writes.log.note(run, Note::bare(action, Happening::Expired), now);
+                run.go_to(Some(step), Direction::Backward, now);
+            }
+            Verdict::BookThenUndo(receipt) => {
+                self.book(receipt)?;
+                self.run.go_to(Some(step), Direction::Backward, now);
+            }
+            Verdict::Undone => {
+                self.unbook()?;
+                self.run.go_to(step.checked_sub(1), Direction::Backward, now);
+            }
+            Verdict::Again(next, knowledge, cause) => self.again(next, knowledge, cause),
+            Verdict::Block(next, knowledge, cause) => self.block(next, knowledge, cause),
+        }
+        Ok(())
+    }
+
+    fn input(&self) -> Result<&S::Input> {
+        self.input.ok_or_else(|| Error::Broken("the saga's input cannot be read".into()))
+    }
+
+    fn book(&mut self, receipt: Receipt) -> Result<Mark> {
+        let mut books = Books::new(self.run);
+        self.saga.done(&self.run.step().name, self.input()?, &receipt, &mut books);
+        let mark = if self.writes.take(books) { Mark::Disputed } else { Mark::Done };
+        if self.run.step().takes_money && receipt.amount.is_some() {
+            self.run.amount.clone_from(&receipt.amount);
+        }
+        let step = self.run.current_mut();
+        (step.mark, step.receipt) = (mark, Some(receipt));
+        self.run.version += 1;
+        Ok(mark)
+    }
+
+    fn unbook(&mut self) -> Result<()> {
+        if let Some(receipt) = &self.run.current().receipt {
+            let mut books = Books::new(self.run);
+            self.saga.undone(&self.run.step().name, self.input()?, receipt, &mut books);
+            self.writes.take(books);
+            self.writes.undone.push((self.run.subject.clone(), self.run.reference(self.run.position()).0));
+        }
+        self.run.current_mut().mark = Mark::Undone;
+        Ok(())
+    }
+
+    fn again(&mut self, next: Action, knowledge: Knowledge, cause: Cause) {
+        let (run, now) = (&mut *self.run, self.now);
+        // "Pending" is an answer, so the recovery window does not run while it comes.
+        let failing_since = (cause != Cause::Pending).then(|| run.progress.failing_since.unwrap_or(now));
+        run.progress.failing_since = failing_since;
+        // A blocked run that was checked by hand stays blocked unless the remote had news.
+        if failing_since
+            .is_some_and(|since| run.state == State::Blocked || now.since(since) >= run.step().give_up_after)
+        {
+            return self.block(next, knowledge, cause);
+        }
+        (run.progress.next, run.progress.knowledge, run.cause) = (next, knowledge, cause);
+        run.progress.tries += 1;
+        run.set_state(run.working_state(), Some(now + backoff::after(run.progress.tries)));
+    }
+
+    fn block(&mut self, next: Action, knowledge: Knowledge, cause: Cause) {
+        let run = &mut *self.run;
+        if run.state != State::Blocked {
+            self.writes.log.note(run, Note::bare(next, Happening::Blocked), self.now);
+        }
+        (run.progress.next, run.progress.knowledge, run.cause) = (next, knowledge, cause);
+        run.current_mut().undo_round += u16::from(cause == Cause::UndoRefused);
+        run.set_state(State::Blocked, None);
+    }
+}

@@ -1,0 +1,44 @@
+use evenkeel_domain::Direction;
+use serde_json::Value;
+
+use super::Run;
+use crate::Trace;
+use crate::ledger::Posting;
+use crate::outbox::Message;
+
+/// What one step writes to our own database. Everything in it carries the run's subject and trace.
+pub struct Books<'r> {
+    run: &'r Run,
+    pub(super) postings: Vec<Posting>,
+    pub(super) messages: Vec<Message>,
+    pub(super) disputed: bool,
+}
+
+impl<'r> Books<'r> {
+    pub(super) fn new(run: &'r Run) -> Self {
+        Self { run, postings: Vec::new(), messages: Vec::new(), disputed: false }
+    }
+
+    /// The entry is held by the saga while it runs, and compensated if this step is undone.
+    pub fn post(&mut self, posting: Posting) {
+        let Run { id, subject, .. } = self.run;
+        let reference = self.run.reference(self.run.position());
+        self.postings.push(posting.because(&self.run.step().name, reference.0).about(subject).held_by(id));
+    }
+
+    pub fn publish(&mut self, topic: &str, payload: Value) {
+        let Run { subject, correlation_id, traceparent, .. } = self.run;
+        let trace = Trace { correlation_id: Some(correlation_id.clone()), traceparent: traceparent.clone() };
+        self.messages.push(Message { trace, ..Message::new(topic, payload).about(subject) });
+    }
+
+    /// The step took another amount than was asked for. It is booked as it was taken, and the saga is blocked.
+    pub fn dispute(&mut self) {
+        self.disputed = true;
+    }
+
+    /// Whether the saga has turned back. A step that is booked now took effect too late, and is about to be undone.
+    pub fn is_undoing(&self) -> bool {
+        self.run.direction == Direction::Backward
+    }
+}

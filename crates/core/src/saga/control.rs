@@ -1,0 +1,104 @@
+//! What a person can ask of a run. None of it sets an outcome or makes a call: it tells the workers what to do next.
+
+use evenkeel_domain::{Action, Cause, Direction, Refusal, State, Timestamp};
+
+use super::run::{MOST_ROUNDS, MOST_UNDO_ROUNDS, StepProgress};
+use super::{Knowledge, Mark, Run, store};
+use crate::{Result, Tx, sql};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Steer {
+    /// Ask the remote now. A blocked run is asked once, and stays blocked unless the answer moves it.
+    Check,
+    /// Go on now in the same direction, with a new recovery window.
+    Retry,
+    /// Turn a blocked run back.
+    Undo,
+    /// Turn a run forward again whose undoing is blocked.
+    GoOn,
+}
+
+#[derive(Debug, Clone)]
+pub struct Steered {
+    pub before: Run,
+    pub after: Run,
+}
+
+/// Steers a run, unless it has changed since `version`.
+pub async fn steer(tx: &mut Tx<'_>, saga_id: &str, version: i64, how: Steer) -> Result<Steered> {
+    let before = store::runs(tx, sql!("id = ? [lock]", saga_id)).await?.pop().ok_or(Refusal::NoSuchRecord)?;
+    if before.version != version {
+        return Err(Refusal::Stale.into());
+    }
+    let after = before.steered(how, tx.now())?;
+    store::update(tx, std::slice::from_ref(&after)).await?;
+    Ok(Steered { before, after })
+}
+
+impl Run {
+    /// The run as steering would leave it, or the reason why it cannot be steered so.
+    pub fn steered(&self, how: Steer, now: Timestamp) -> Result<Run, Refusal> {
+        if self.state.is_finished() {
+            return Err(Refusal::Finished);
+        }
+        let mut run = self.clone();
+        if run.cause == Cause::Broken {
+            // The outcome of its last call may never have been recorded.
+            run.progress.knowledge = Knowledge::InDoubt;
+            run.progress.next = if run.direction == Direction::Forward { Action::Check } else { Action::Compensate };
+        }
+        run.progress.log.close_line();
+        match (how, run.direction) {
+            (Steer::Check, _) => run.check(now)?,
+            (Steer::Retry, _) => run.retry(now)?,
+            _ if run.state != State::Blocked => return Err(Refusal::NotBlocked),
+            (Steer::Undo, Direction::Forward) => run.go_to(Some(run.position()), Direction::Backward, now),
+            (Steer::GoOn, Direction::Backward) => run.go_on(now)?,
+            (Steer::Undo | Steer::GoOn, _) => return Err(Refusal::Stale),
+        }
+        if run.current().undo_round >= MOST_UNDO_ROUNDS {
+            return Err(Refusal::OutOfReferences);
+        }
+        if self.is_leased() { Err(Refusal::CallInFlight) } else { Ok(run) }
+    }
+
+    fn check(&mut self, now: Timestamp) -> Result<(), Refusal> {
+        if self.direction == Direction::Backward
+            || self.knowledge() == Knowledge::Nothing
+            || self.step().remote.is_none()
+        {
+            return Err(Refusal::NothingToCheck);
+        }
+        (self.progress.next, self.due_at) = (Action::Check, Some(now));
+        Ok(())
+    }
+
+    fn retry(&mut self, now: Timestamp) -> Result<(), Refusal> {
+        if self.direction == Direction::Forward && self.current().mark == Mark::Disputed {
+            return Err(Refusal::CannotContinue);
+        }
+        if self.knowledge() == Knowledge::Nothing {
+            self.cause = Cause::Queued;
+        }
+        (self.progress.tries, self.progress.failing_since) = (0, None);
+        self.set_state(self.working_state(), Some(now));
+        Ok(())
+    }
+
+    /// Goes forward again from a step that is known to stand. The later steps were cancelled under their old
+    /// references, so they get new ones.
+    fn go_on(&mut self, now: Timestamp) -> Result<(), Refusal> {
+        if self.current().mark != Mark::Done || self.knowledge() != Knowledge::Nothing {
+            return Err(Refusal::CannotContinue);
+        }
+        let next = self.position() + 1;
+        for step in self.progress.steps[next..].iter_mut().filter(|step| step.mark == Mark::Undone) {
+            *step = StepProgress { round: step.round + 1, ..StepProgress::default() };
+            if step.round >= MOST_ROUNDS {
+                return Err(Refusal::OutOfReferences);
+            }
+        }
+        self.go_to(Some(next), Direction::Forward, now);
+        Ok(())
+    }
+}

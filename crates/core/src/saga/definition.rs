@@ -1,0 +1,96 @@
+use std::collections::HashSet;
+use std::time::Duration;
+
+use evenkeel_domain::{Problem, Refusal};
+use serde::{Deserialize, Serialize};
+
+use crate::valid;
+
+/// A step's number is one base-32 digit of its reference.
+const MOST_STEPS: usize = 32;
+const NAME_BYTES: usize = 64;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Definition {
+    pub name: String,
+    pub steps: Vec<StepSpec>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OnFailure {
+    Compensate,
+    /// A person decides.
+    Block,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct StepSpec {
+    pub name: String,
+    /// The service that is called. A local step has none: it only writes to our database, and is never in doubt.
+    pub remote: Option<String>,
+    #[serde(with = "humantime_serde")]
+    pub timeout: Duration,
+    #[serde(with = "humantime_serde")]
+    pub stuck_after: Duration,
+    /// Replaces `stuck_after` once the remote has said that the request, or its undoing, is pending.
+    #[serde(with = "humantime_serde")]
+    pub pending_stuck_after: Duration,
+    /// The recovery window: after failing for this long, the saga is blocked.
+    #[serde(with = "humantime_serde")]
+    pub give_up_after: Duration,
+    /// How long the remote remembers a reference. After that, a request in doubt is never sent again.
+    #[serde(with = "humantime_serde")]
+    pub resend_within: Duration,
+    /// A request that is still pending after this long is cancelled.
+    #[serde(with = "humantime_serde")]
+    pub expire_after: Option<Duration>,
+    pub on_failure: OnFailure,
+    /// The step takes the customer's money, which decides what is at risk while the saga is stuck.
+    pub takes_money: bool,
+}
+
+impl StepSpec {
+    pub fn local(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            remote: None,
+            timeout: Duration::from_secs(10),
+            stuck_after: Duration::from_mins(5),
+            pending_stuck_after: Duration::from_hours(3 * 24),
+            give_up_after: Duration::from_hours(24),
+            resend_within: Duration::from_hours(24),
+            expire_after: None,
+            on_failure: OnFailure::Compensate,
+            takes_money: false,
+        }
+    }
+
+    pub fn remote(name: &str, remote: &str) -> Self {
+        Self { remote: Some(remote.into()), ..Self::local(name) }
+    }
+}
+
+impl Definition {
+    pub fn new(name: &str, steps: impl Into<Vec<StepSpec>>) -> Self {
+        Self { name: name.into(), steps: steps.into() }
+    }
+
+    /// The lane names the remote, so a run is never continued against a service that it did not start with.
+    pub(super) fn lane(&self, step: &StepSpec) -> String {
+        format!("{}/{}@{}", self.name, step.name, step.remote.as_deref().unwrap_or_default())
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Refusal> {
+        valid::text("saga", &self.name, NAME_BYTES)?;
+        valid::require("steps", !self.steps.is_empty(), Problem::Empty)?;
+        valid::require("steps", self.steps.len() <= MOST_STEPS, Problem::TooMany { max: MOST_STEPS })?;
+        let mut names = HashSet::new();
+        for step in &self.steps {
+            valid::text("step", &step.name, NAME_BYTES)?;
+            valid::require("step", names.insert(&step.name), Problem::Repeated)?;
+            step.remote.iter().try_for_each(|remote| valid::text("remote", remote, NAME_BYTES))?;
+        }
+        Ok(())
+    }
+}

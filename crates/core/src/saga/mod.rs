@@ -1,0 +1,46 @@
+//! Orchestrated sagas: steps that run in order, and are undone in reverse.
+//!
+//! Implement [`Saga`], store its definition with [`Declared::store`], start runs with [`Declared::start`], and give
+//! an [`Orchestrator`] a [`Step`](evenkeel_domain::Step) for each remote step.
+
+mod advance;
+mod books;
+mod control;
+mod definition;
+mod log;
+mod orchestrator;
+mod rules;
+mod run;
+mod start;
+mod store;
+
+use evenkeel_domain::Receipt;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use self::books::Books;
+pub use self::control::{Steer, Steered, steer};
+pub use self::definition::{Definition, OnFailure, StepSpec};
+pub use self::log::{LogLine, log_of};
+pub use self::orchestrator::Orchestrator;
+pub use self::rules::Knowledge;
+pub use self::run::{Mark, Run};
+pub use self::start::{Declared, Start};
+pub use self::store::{find, latest_definition, runs_about};
+
+/// One kind of saga: its steps, and what each of them writes to our own database.
+///
+/// The methods do no I/O. What they put in the [`Books`] commits together with the saga's progress, in a batch with
+/// other sagas'.
+pub trait Saga: Send + Sync + 'static {
+    type Input: Serialize + DeserializeOwned + Send + Sync + 'static;
+
+    /// The steps of runs that start from now on. A run keeps the definition that it started with.
+    fn definition(&self) -> Definition;
+
+    /// `step` took effect. For a local step this is the whole of its work, and a refused posting fails the step.
+    fn done(&self, _step: &str, _input: &Self::Input, _receipt: &Receipt, _books: &mut Books) {}
+
+    /// `step` had taken effect and is now undone. The entries that it posted are compensated without being asked for.
+    fn undone(&self, _step: &str, _input: &Self::Input, _receipt: &Receipt, _books: &mut Books) {}
+}

@@ -1,0 +1,208 @@
+//! The worker's side of a saga: claims runs, calls their steps, and records the outcomes in batches.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use evenkeel_domain::{Action, Answer, Direction, Fault, Refusal, Step, Undo};
+
+use super::advance::{Advance, Outcome, Writes};
+use super::store::{self, Definitions};
+use super::{Declared, Run, Saga, StepSpec};
+use crate::worker::{self, Lane, Queue, Settings, Settled, lease};
+use crate::{Db, Error, Result, Tx, sql};
+
+type Handler<S> = Option<Arc<dyn Step<<S as Saga>::Input>>>;
+
+/// The [`Queue`] of one kind of saga. It claims only the steps that it has been given a handler for, and local ones.
+pub struct Orchestrator<S: Saga> {
+    db: Db,
+    settings: Settings,
+    declared: Declared<S>,
+    lanes: BTreeMap<String, (Duration, Handler<S>)>,
+}
+
+pub struct Job {
+    run: Run,
+    lane: String,
+    action: Action,
+    input: String,
+    abandoned: bool,
+}
+
+pub struct Report<Input> {
+    run: Run,
+    input: Option<Input>,
+    outcome: Outcome,
+    took: Option<Duration>,
+}
+
+impl<S: Saga> Orchestrator<S> {
+    pub fn new(db: &Db, settings: Settings, declared: &Declared<S>) -> Self {
+        let mut this = Self { db: db.clone(), settings, declared: declared.clone(), lanes: BTreeMap::new() };
+        for step in declared.definition.steps.iter().filter(|step| step.remote.is_none()) {
+            this.lanes.insert(declared.definition.lane(step), (Duration::ZERO, None));
+        }
+        this
+    }
+
+    /// Handles a remote step of the current definition.
+    ///
+    /// # Panics
+    /// If the definition has no remote step called `name`.
+    pub fn step(self, name: &str, handler: impl Step<S::Input>) -> Self {
+        let steps = &self.declared.definition.steps;
+        let spec = steps.iter().find(|step| step.name == name && step.remote.is_some()).cloned();
+        self.former_step(&spec.unwrap_or_else(|| panic!("the saga has no remote step called {name}")), handler)
+    }
+
+    /// Handles a remote step that only runs on an earlier definition still have.
+    pub fn former_step(mut self, spec: &StepSpec, handler: impl Step<S::Input>) -> Self {
+        self.lanes.insert(self.declared.definition.lane(spec), (spec.timeout, Some(Arc::new(handler))));
+        self
+    }
+
+    async fn claim_in(&self, tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Job>> {
+        let claim = lease::claim::<String>(tx, "ek_sagas", lanes).await?;
+        if claim.ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let rows = store::rows(tx, sql!("id IN").list(&claim.ids)).await?;
+        let Declared { definition_id, definition, .. } = &self.declared;
+        let mut definitions = Definitions([(definition_id.clone(), definition.clone())].into());
+        definitions.load(tx, &rows).await?;
+        let mut jobs = Vec::new();
+        for row in rows {
+            match definitions.decode(&row) {
+                Ok(run) => {
+                    let (action, abandoned) = (run.next_action(tx.now()), claim.abandoned.contains(&row.id));
+                    jobs.push(Job { run, lane: row.lane, action, input: row.input, abandoned });
+                }
+                Err(error) => drop(store::park(tx, &row.id, claim.token, &error.to_string()).await?),
+            }
+        }
+        Ok(jobs)
+    }
+
+    /// Records each report with the outcome beside it, all in one transaction.
+    async fn commit(&self, reports: &[(&Report<S::Input>, &Outcome)]) -> Result<Settled> {
+        self.db.transact(|tx| Box::pin(self.record(tx, reports))).await
+    }
+
+    async fn record(&self, tx: &mut Tx<'_>, reports: &[(&Report<S::Input>, &Outcome)]) -> Result<Settled> {
+        let ids = reports.iter().map(|(report, _)| report.run.id.clone()).collect();
+        let holders = lease::holders(tx, "ek_sagas", ids).await?;
+        let (mut runs, mut writes) = (Vec::new(), Writes::default());
+        for (report, outcome) in reports {
+            // Nothing else changes a leased run, so while the lease holds, the run is as it was claimed.
+            if holders.contains(&(report.run.id.clone(), report.run.lease)) {
+                let (mut run, input) = (report.run.clone(), report.input.as_ref());
+                let mut advance =
+                    Advance { saga: self.declared.saga(), input, run: &mut run, writes: &mut writes, now: tx.now() };
+                catch_unwind(AssertUnwindSafe(|| advance.apply(outcome, report.took)))
+                    .map_err(|_| Error::Broken("the saga's bookkeeping panicked".into()))??;
+                runs.push(run);
+            }
+        }
+        store::update(tx, &runs).await?;
+        writes.write(tx).await?;
+        Ok(Settled { recorded: runs.len(), lease_lost: reports.len() - runs.len() })
+    }
+
+    /// Records one report that may be the one that spoiled its batch.
+    async fn settle_alone(&self, report: &Report<S::Input>) -> Result<Settled> {
+        let run = &report.run;
+        let result = match self.commit(&[(report, &report.outcome)]).await {
+            Err(Error::Refused(refusal)) if run.step().remote.is_none() => {
+                self.commit(&[(report, &refused(run.direction, &refusal))]).await
+            }
+            result => result,
+        };
+        let reason = match result {
+            Err(Error::Refused(refusal)) => format!("its books were refused: {}", refusal.code()),
+            Err(error) if !error.is_transient() => error.to_string(),
+            result => return result,
+        };
+        tracing::error!(saga = run.id, reason, "an outcome could not be recorded, so the saga is blocked");
+        let (reason, lease) = (&reason, run.lease.unwrap_or_default());
+        let parked = self.db.transact(|tx| Box::pin(store::park(tx, &run.id, lease, reason))).await?;
+        Ok(Settled { recorded: parked.into(), lease_lost: (!parked).into() })
+    }
+}
+
+/// The outcome of a local step whose postings the ledger refused. The code is given, as an account names a customer.
+fn refused(direction: Direction, refusal: &Refusal) -> Outcome {
+    let reason = Some(refusal.code().into());
+    match direction {
+        Direction::Forward => Outcome::Forward(Action::Execute, Ok(Answer::Failed { reason })),
+        Direction::Backward => Outcome::Backward(Ok(Undo::Refused { reason })),
+    }
+}
+
+async fn call<Input: Sync + 'static>(step: &dyn Step<Input>, input: &Input, run: &Run, action: Action) -> Outcome {
+    let (call, limit) = (&run.call(), run.step().timeout);
+    match action {
+        Action::Execute => Outcome::Forward(action, worker::guarded(limit, step.execute(input, call)).await),
+        Action::Check => Outcome::Forward(action, worker::guarded(limit, step.check(input, call)).await),
+        Action::Compensate => Outcome::Backward(worker::guarded(limit, step.compensate(input, call)).await),
+    }
+}
+
+#[async_trait]
+impl<S: Saga> Queue for Orchestrator<S> {
+    type Job = Job;
+    type Report = Report<S::Input>;
+
+    fn lanes(&self) -> Vec<Lane> {
+        self.lanes.iter().map(|(name, (timeout, _))| self.settings.lane(name.clone(), *timeout)).collect()
+    }
+
+    fn lane_of(job: &Job) -> &str {
+        &job.lane
+    }
+
+    async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Job>> {
+        let due = &self.db.snapshot(|tx| Box::pin(lease::due_lanes(tx, "ek_sagas", lanes))).await?;
+        if due.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.db.transact(|tx| Box::pin(self.claim_in(tx, due))).await
+    }
+
+    async fn perform(&self, Job { run, lane, action, input, abandoned }: Job) -> Self::Report {
+        let input = serde_json::from_str(&input).map_err(Error::from);
+        let (outcome, took) = match (&input, &self.lanes[&lane].1) {
+            (Err(error), _) => {
+                (Outcome::fault(action, Fault::Broken(format!("its input cannot be read: {error}"))), None)
+            }
+            (Ok(_), None) => (Outcome::local(run.direction), None),
+            (Ok(_), Some(_)) if abandoned => (Outcome::fault(action, Fault::Abandoned), None),
+            (Ok(input), Some(step)) => {
+                let started = Instant::now();
+                (call(&**step, input, &run, action).await, Some(started.elapsed()))
+            }
+        };
+        Report { run, input: input.ok(), outcome, took }
+    }
+
+    async fn settle(&self, reports: &[Self::Report]) -> Result<Settled> {
+        if reports.is_empty() {
+            return Ok(Settled::default());
+        }
+        let batch: Vec<_> = reports.iter().map(|report| (report, &report.outcome)).collect();
+        match self.commit(&batch).await {
+            Err(error) if !error.is_transient() => {
+                let mut total = Settled::default();
+                for report in reports {
+                    let settled = self.settle_alone(report).await?;
+                    total.recorded += settled.recorded;
+                    total.lease_lost += settled.lease_lost;
+                }
+                Ok(total)
+            }
+            result => result,
+        }
+    }
+}

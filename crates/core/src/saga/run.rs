@@ -1,0 +1,210 @@
+//! One run of a saga, and what can be told from its state.
+
+use std::sync::Arc;
+
+use evenkeel_domain::{Action, Amount, Call, Cause, Direction, Receipt, Reference, Risk, State, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::log::Cursor;
+use super::{Definition, Knowledge, StepSpec};
+use crate::id;
+
+/// A reference has one base-32 digit for the step's round, and an undo reference two more for its own.
+pub(super) const MOST_ROUNDS: u16 = 32;
+pub(super) const MOST_UNDO_ROUNDS: u16 = 32 * 32;
+
+/// How far one step has come.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    #[default]
+    Open,
+    Failed,
+    Done,
+    /// It took effect, but not as ordered. It can only be undone.
+    Disputed,
+    Undone,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct StepProgress {
+    pub mark: Mark,
+    /// Counts the times that the step was undone and then run again. Each needs a new reference.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub round: u16,
+    /// Counts the undoings that definitely failed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub undo_round: u16,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Receipt>,
+}
+
+fn is_zero(count: &u16) -> bool {
+    *count == 0
+}
+
+/// The part of a run's state that no query selects by, stored as JSON.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub step: usize,
+    pub next: Action,
+    pub knowledge: Knowledge,
+    /// Calls since the last progress.
+    pub tries: i64,
+    pub failing_since: Option<Timestamp>,
+    pub steps: Vec<StepProgress>,
+    pub log: Cursor,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub params: Option<serde_json::Value>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub id: String,
+    /// The order in whose case it is shown.
+    pub subject: String,
+    pub definition: Arc<Definition>,
+    pub correlation_id: String,
+    pub traceparent: Option<String>,
+    pub direction: Direction,
+    pub state: State,
+    pub cause: Cause,
+    /// The last fault or refusal, in the remote's words.
+    pub detail: Option<String>,
+    pub amount: Option<Amount>,
+    /// Changes with state, step or money, and never with retries or leases.
+    pub version: i64,
+    pub since: Timestamp,
+    pub due_at: Option<Timestamp>,
+    pub(super) lease: Option<i64>,
+    pub(super) progress: Progress,
+}
+
+impl Run {
+    /// The index of the current step, or of the last one that a finished run was at.
+    pub fn position(&self) -> usize {
+        self.progress.step
+    }
+
+    pub fn step(&self) -> &StepSpec {
+        &self.definition.steps[self.progress.step]
+    }
+
+    pub fn knowledge(&self) -> Knowledge {
+        self.progress.knowledge
+    }
+
+    /// What the remote gave with its "pending", for a storefront to collect payment with.
+    pub fn params(&self) -> Option<&serde_json::Value> {
+        self.progress.params.as_ref()
+    }
+
+    /// Whether a worker has claimed it and not yet recorded an outcome.
+    pub fn is_leased(&self) -> bool {
+        self.lease.is_some()
+    }
+
+    pub fn mark(&self, step: usize) -> Mark {
+        self.progress.steps[step].mark
+    }
+
+    pub fn receipt(&self, step: usize) -> Option<&Receipt> {
+        self.progress.steps[step].receipt.as_ref()
+    }
+
+    /// Derived from the run and the step, and never from the attempt.
+    pub fn reference(&self, step: usize) -> Reference {
+        let round = self.progress.steps[step].round;
+        Reference(format!("{}{}{}", self.id, id::digits(step as u128, 1), id::digits(round.into(), 1)))
+    }
+
+    /// The reference that the remote is being called under: the refund's, while a payment is being refunded.
+    pub fn reference_in_use(&self) -> Reference {
+        let call = self.call();
+        let is_refund = self.direction == Direction::Backward && self.step().takes_money && call.receipt.is_some();
+        if is_refund { call.undo_reference } else { call.reference }
+    }
+
+    /// The money that the customer has paid and not had back.
+    pub fn taken(&self) -> Option<&Amount> {
+        let steps = self.definition.steps.iter().zip(&self.progress.steps);
+        steps
+            .filter(|(spec, step)| spec.takes_money && step.mark != Mark::Undone)
+            .find_map(|(_, step)| step.receipt.as_ref()?.amount.as_ref())
+    }
+
+    pub fn risk(&self) -> Option<Risk> {
+        let at_payment = self.step().takes_money && self.current().mark == Mark::Open;
+        match (self.direction, self.taken()) {
+            _ if self.state.is_finished() || self.cause == Cause::TooLate => None,
+            (Direction::Forward, Some(_)) => Some(Risk::Undelivered),
+            (Direction::Backward, Some(_)) => Some(Risk::Owed),
+            (Direction::Forward, None) if self.knowledge() == Knowledge::Nothing && self.cause != Cause::Broken => None,
+            (_, None) => at_payment.then_some(Risk::Unconfirmed),
+        }
+    }
+
+    pub fn stuck_at(&self) -> Timestamp {
+        let step = self.step();
+        self.since + if self.knowledge() == Knowledge::Accepted { step.pending_stuck_after } else { step.stuck_after }
+    }
+
+    /// The call to make at `now`. A request in doubt is sent again only while the remote would recognise it.
+    pub fn next_action(&self, now: Timestamp) -> Action {
+        let forgotten = self.knowledge() != Knowledge::Nothing && now.since(self.since) >= self.step().resend_within;
+        if self.progress.next == Action::Execute && forgotten { Action::Check } else { self.progress.next }
+    }
+
+    /// What the current step is told.
+    pub fn call(&self) -> Call {
+        let reference = self.reference(self.position());
+        Call {
+            undo_reference: Reference(format!("{reference}R{}", id::digits(self.current().undo_round.into(), 2))),
+            reference,
+            receipt: self.current().receipt.clone(),
+            repeated: self.knowledge() != Knowledge::Nothing,
+            correlation_id: self.correlation_id.clone(),
+            traceparent: self.traceparent.clone(),
+        }
+    }
+
+    pub(super) fn current(&self) -> &StepProgress {
+        &self.progress.steps[self.progress.step]
+    }
+
+    pub(super) fn current_mut(&mut self) -> &mut StepProgress {
+        &mut self.progress.steps[self.progress.step]
+    }
+
+    /// The state of a run that is neither blocked nor finished.
+    pub(super) fn working_state(&self) -> State {
+        match (self.direction, self.knowledge()) {
+            (Direction::Backward, _) => State::Compensating,
+            (Direction::Forward, Knowledge::InDoubt) => State::Unknown,
+            (Direction::Forward, _) => State::Waiting,
+        }
+    }
+
+    /// Makes progress: goes to `step`, or finishes if the definition has no such step.
+    pub(super) fn go_to(&mut self, step: Option<usize>, direction: Direction, now: Timestamp) {
+        let (next, finished) = match direction {
+            Direction::Forward => (Action::Execute, State::Done),
+            Direction::Backward => (Action::Compensate, State::Undone),
+        };
+        let step = step.filter(|step| *step < self.definition.steps.len());
+        let progress = &mut self.progress;
+        progress.step = step.unwrap_or(progress.step);
+        (progress.next, progress.knowledge) = (next, Knowledge::Nothing);
+        (progress.tries, progress.failing_since, progress.params) = (0, None, None);
+        (self.direction, self.cause, self.detail) = (direction, Cause::Queued, None);
+        self.state = if step.is_some() { self.working_state() } else { finished };
+        (self.since, self.due_at) = (now, step.map(|_| now));
+        self.version += 1;
+    }
+
+    /// Changes the state without making progress.
+    pub(super) fn set_state(&mut self, state: State, due_at: Option<Timestamp>) {
+        self.version += i64::from(state != self.state);
+        (self.state, self.due_at) = (state, due_at);
+    }
+}

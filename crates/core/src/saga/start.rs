@@ -1,0 +1,113 @@
+//! Stores a saga's definition, and starts runs of it.
+
+use std::sync::Arc;
+
+use evenkeel_domain::{Action, Amount, Cause, Direction, Refusal, State};
+
+use super::advance::{Advance, Outcome, Writes};
+use super::run::{Progress, StepProgress};
+use super::{Definition, Knowledge, Run, Saga, store};
+use crate::db::Rows;
+use crate::{Db, Result, Trace, Tx, args, id, valid};
+
+/// A saga whose definition is in the database. Only such a saga can be started.
+pub struct Declared<S> {
+    pub(super) saga: Arc<S>,
+    pub(super) definition: Arc<Definition>,
+    pub(super) definition_id: String,
+}
+
+impl<S> Clone for Declared<S> {
+    fn clone(&self) -> Self {
+        Self { saga: self.saga.clone(), definition: self.definition.clone(), definition_id: self.definition_id.clone() }
+    }
+}
+
+pub struct Start<'a, Input> {
+    /// The business key. A saga has one run for each.
+    pub key: &'a str,
+    /// The order in whose case the run is shown. The key, if left out.
+    pub subject: Option<&'a str>,
+    pub input: &'a Input,
+    /// The money that the run is about.
+    pub amount: Option<Amount>,
+    /// The correlation id is the subject, if left out.
+    pub trace: Trace,
+}
+
+impl<'a, Input> Start<'a, Input> {
+    pub fn new(key: &'a str, input: &'a Input) -> Self {
+        Self { key, subject: None, input, amount: None, trace: Trace::default() }
+    }
+}
+
+impl<S: Saga> Declared<S> {
+    /// Call it once, when the program starts.
+    pub async fn store(db: &Db, saga: S) -> Result<Self> {
+        let definition = saga.definition();
+        definition.validate()?;
+        let (definition_id, body) = (id::fingerprint(&definition)?, serde_json::to_string(&definition)?);
+        db.transact(|tx| {
+            let row = args![definition_id, definition.name, body, tx.now()];
+            Box::pin(tx.upsert(Rows::new("ek_saga_definitions", "id, name, body, created_at").with(row), "id", None))
+        })
+        .await?;
+        Ok(Self { saga: Arc::new(saga), definition: Arc::new(definition), definition_id })
+    }
+
+    pub fn saga(&self) -> &S {
+        &self.saga
+    }
+
+    /// Starts a run, and returns its id. The local steps at its head are done here and now, so that their refusal,
+    /// such as "sold out", is the caller's. Workers do the rest after the commit.
+    pub async fn start(&self, tx: &mut Tx<'_>, start: Start<'_, S::Input>) -> Result<String> {
+        let subject = start.subject.unwrap_or(start.key);
+        valid::key("key", start.key)?;
+        valid::key("subject", subject)?;
+        start.trace.validate()?;
+        if let Some(amount) = &start.amount {
+            valid::number("amount", amount.value, 0)?;
+            valid::text("unit", &amount.unit, valid::UNIT_BYTES)?;
+        }
+        let input = valid::json("input", &serde_json::to_value(start.input)?)?;
+
+        let now = tx.now();
+        let mut run = Run {
+            id: id::new(now),
+            subject: subject.into(),
+            definition: self.definition.clone(),
+            correlation_id: start.trace.correlation_id.unwrap_or_else(|| subject.into()),
+            traceparent: start.trace.traceparent,
+            direction: Direction::Forward,
+            state: State::Waiting,
+            cause: Cause::Queued,
+            detail: None,
+            amount: start.amount,
+            version: 0,
+            since: now,
+            due_at: Some(now),
+            lease: None,
+            progress: Progress {
+                step: 0,
+                next: Action::Execute,
+                knowledge: Knowledge::Nothing,
+                tries: 0,
+                failing_since: None,
+                steps: vec![StepProgress::default(); self.definition.steps.len()],
+                log: Default::default(),
+                params: None,
+            },
+        };
+        let mut writes = Writes::default();
+        while run.state == State::Waiting && run.step().remote.is_none() {
+            Advance { saga: &*self.saga, input: Some(start.input), run: &mut run, writes: &mut writes, now }
+                .apply(&Outcome::local(Direction::Forward), None)?;
+        }
+        if !store::insert(tx, &run, start.key, &self.definition_id, &input).await? {
+            return Err(Refusal::AlreadyExists { key: start.key.into() }.into());
+        }
+        writes.write(tx).await?;
+        Ok(run.id)
+    }
+}

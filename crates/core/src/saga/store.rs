@@ -1,0 +1,188 @@
+//! Runs and definitions, to and from their rows.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use evenkeel_domain::{Amount, Cause, Direction, State, Timestamp};
+use serde::Deserialize;
+
+use super::run::Progress;
+use super::{Definition, Run};
+use crate::db::{Rows, Sql, Value};
+use crate::{Error, Result, Tx, args, sql};
+
+const MOST_RUNS_READ: i64 = 100;
+
+/// The id, and every column that changes as a run goes on.
+macro_rules! changing_columns {
+    () => {
+        "id, progress, step, direction, state, cause, detail, risk, amount, unit, version, since, stuck_at, lane, due_at, \
+         lease, finished_at"
+    };
+}
+
+/// A row as it is stored. Its JSON is decoded apart, so that a bad row spoils only itself.
+#[derive(Deserialize)]
+pub(super) struct Stored {
+    pub id: String,
+    pub lane: String,
+    pub input: String,
+    subject: String,
+    definition_id: String,
+    correlation_id: String,
+    traceparent: Option<String>,
+    progress: String,
+    direction: Direction,
+    state: State,
+    cause: Cause,
+    detail: Option<String>,
+    amount: Option<i64>,
+    unit: Option<String>,
+    version: i64,
+    since: Timestamp,
+    due_at: Option<Timestamp>,
+    lease: Option<i64>,
+}
+
+/// Definitions by id. They never change, so they can be kept.
+#[derive(Default, Clone)]
+pub(super) struct Definitions(pub HashMap<String, Arc<Definition>>);
+
+impl Definitions {
+    /// Reads the definitions of these rows, as far as they are not here yet.
+    pub async fn load(&mut self, tx: &mut Tx<'_>, rows: &[Stored]) -> Result<()> {
+        for row in rows {
+            if self.0.contains_key(&row.definition_id) {
+                continue;
+            }
+            let body: Option<(String,)> =
+                tx.optional(sql!("SELECT body FROM ek_saga_definitions WHERE id = ?", row.definition_id)).await?;
+            if let Some(Ok(definition)) = body.map(|(body,)| serde_json::from_str(&body)) {
+                self.0.insert(row.definition_id.clone(), Arc::new(definition));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn decode(&self, row: &Stored) -> Result<Run> {
+        let unreadable = || Error::Broken(format!("the stored state of saga {} cannot be read", row.id));
+        let definition = self.0.get(&row.definition_id).ok_or_else(unreadable)?.clone();
+        let progress: Progress = serde_json::from_str(&row.progress).map_err(|_| unreadable())?;
+        if progress.steps.len() != definition.steps.len() || progress.step >= definition.steps.len() {
+            return Err(unreadable());
+        }
+        Ok(Run {
+            id: row.id.clone(),
+            subject: row.subject.clone(),
+            definition,
+            correlation_id: row.correlation_id.clone(),
+            traceparent: row.traceparent.clone(),
+            direction: row.direction,
+            state: row.state,
+            cause: row.cause,
+            detail: row.detail.clone(),
+            amount: row.amount.zip(row.unit.clone()).map(|(value, unit)| Amount { value, unit }),
+            version: row.version,
+            since: row.since,
+            due_at: row.due_at,
+            lease: row.lease,
+            progress,
+        })
+    }
+}
+
+/// The run of the saga `name` for a business key.
+pub async fn find(tx: &mut Tx<'_>, name: &str, key: &str) -> Result<Option<Run>> {
+    Ok(runs(tx, sql!("saga_key = ? AND name = ?", key, name)).await?.pop())
+}
+
+/// The runs in one order's case, oldest first.
+pub async fn runs_about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Run>> {
+    let mut runs = runs(tx, sql!("subject = ? LIMIT ?", subject, MOST_RUNS_READ)).await?;
+    runs.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok(runs)
+}
+
+/// The most recently stored definition of the saga `name`.
+pub async fn latest_definition(tx: &mut Tx<'_>, name: &str) -> Result<Option<Definition>> {
+    let select = sql!("SELECT body FROM ek_saga_definitions WHERE name = ? ORDER BY created_at DESC LIMIT 1", name);
+    Ok(tx.optional::<(String,)>(select).await?.map(|(body,)| serde_json::from_str(&body)).transpose()?)
+}
+
+pub(super) async fn runs(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Run>> {
+    let rows = rows(tx, condition).await?;
+    let mut definitions = Definitions::default();
+    definitions.load(tx, &rows).await?;
+    rows.iter().map(|row| definitions.decode(row)).collect()
+}
+
+pub(super) async fn rows(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Stored>> {
+    let select = sql!(
+        "SELECT id, lane, input, subject, definition_id, correlation_id, traceparent, progress, direction, state, cause,
+                detail, amount, unit, version, since, due_at, lease
+         FROM ek_sagas WHERE"
+    );
+    tx.all(select.then(condition)).await
+}
+
+/// Returns false if the saga already has a run for this key.
+pub(super) async fn insert(tx: &mut Tx<'_>, run: &Run, key: &str, definition_id: &str, input: &str) -> Result<bool> {
+    let columns = concat!(
+        changing_columns!(),
+        ", name, saga_key, subject, definition_id, input, correlation_id, traceparent, created_at"
+    );
+    let mut row = changing(run)?;
+    row.extend(args![
+        run.definition.name,
+        key,
+        run.subject,
+        definition_id,
+        input,
+        run.correlation_id,
+        run.traceparent,
+        tx.now()
+    ]);
+    tx.insert_new(Rows::new("ek_sagas", columns).with(row)).await
+}
+
+/// Writes runs whose rows the transaction has locked.
+pub(super) async fn update(tx: &mut Tx<'_>, runs: &[Run]) -> Result<()> {
+    let rows = runs.iter().map(changing).collect::<Result<Vec<_>>>()?;
+    tx.update(Rows::new("ek_sagas", changing_columns!()).with_all(rows)).await
+}
+
+/// Blocks a run whose outcome cannot be recorded, if `lease` still holds it. Returns whether it did.
+pub(super) async fn park(tx: &mut Tx<'_>, id: &str, lease: i64, reason: &str) -> Result<bool> {
+    let update = sql!(
+        "UPDATE ek_sagas SET state = ?, cause = ?, detail = ?, version = version + 1, due_at = NULL, lease = NULL
+         WHERE id = ? AND lease = ?",
+        State::Blocked,
+        Cause::Broken,
+        crate::valid::detail(reason),
+        id,
+        lease
+    );
+    Ok(tx.execute(update).await? == 1)
+}
+
+fn changing(run: &Run) -> Result<Vec<Value>> {
+    Ok(args![
+        run.id,
+        serde_json::to_string(&run.progress)?,
+        run.step().name,
+        run.direction,
+        run.state,
+        run.cause,
+        run.detail,
+        run.risk(),
+        run.amount.as_ref().map(|amount| amount.value),
+        run.amount.as_ref().map(|amount| &amount.unit),
+        run.version,
+        run.since,
+        run.stuck_at(),
+        run.definition.lane(run.step()),
+        run.due_at,
+        run.lease,
+        run.state.is_finished().then_some(run.since),
+    ])
+}

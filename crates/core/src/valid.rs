@@ -1,0 +1,55 @@
+//! The limits on input. They are checked before any engine can truncate, merge or choke on a value.
+
+use evenkeel_domain::{Amount, Problem, Refusal};
+use serde_json::Value;
+
+pub const KEY_BYTES: usize = 200;
+pub const UNIT_BYTES: usize = 32;
+pub const JSON_BYTES: usize = 1 << 20;
+pub const JSON_DEPTH: usize = 32;
+const DETAIL_CHARS: usize = 300;
+
+pub fn key(field: &str, value: &str) -> Result<(), Refusal> {
+    text(field, value, KEY_BYTES)
+}
+
+pub fn optional_key(field: &str, value: Option<&str>) -> Result<(), Refusal> {
+    value.map_or(Ok(()), |value| key(field, value))
+}
+
+/// One line of text that is neither empty nor longer than `max` bytes.
+pub fn text(field: &str, value: &str, max: usize) -> Result<(), Refusal> {
+    require(field, !value.is_empty(), Problem::Empty)?;
+    require(field, value.len() <= max, Problem::TooLong { max })?;
+    require(field, !value.contains(char::is_control), Problem::ControlCharacter)
+}
+
+/// A number from `min` to the largest amount.
+pub fn number(field: &str, value: i64, min: i64) -> Result<(), Refusal> {
+    require(field, (min..=Amount::MAX).contains(&value), Problem::OutOfRange { min, max: Amount::MAX })
+}
+
+/// The JSON text of a value that is small and shallow enough to store and read back.
+pub fn json(field: &str, value: &Value) -> Result<String, Refusal> {
+    require(field, fits(value, JSON_DEPTH), Problem::TooDeep { max: JSON_DEPTH })?;
+    let text = value.to_string();
+    require(field, text.len() <= JSON_BYTES, Problem::TooLong { max: JSON_BYTES })?;
+    Ok(text)
+}
+
+pub fn require(field: &str, holds: bool, problem: Problem) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(Refusal::invalid(field, problem)) }
+}
+
+/// Someone else's explanation, cut to one short line that any engine will store.
+pub(crate) fn detail(text: &str) -> String {
+    text.chars().take(DETAIL_CHARS).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+fn fits(value: &Value, depth: usize) -> bool {
+    match value {
+        Value::Array(items) => depth > 0 && items.iter().all(|item| fits(item, depth - 1)),
+        Value::Object(fields) => depth > 0 && fields.values().all(|field| fits(field, depth - 1)),
+        _ => true,
+    }
+}

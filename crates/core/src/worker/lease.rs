@@ -1,0 +1,70 @@
+//! Leases on the rows of a table that has `id`, `lane`, `due_at`, `lease` and `attempts`.
+//!
+//! A claim moves `due_at` to the end of the lease, so abandoned work simply falls due again and no rescuer is
+//! needed. It also writes a fresh fencing token to `lease`, and only the holder of that token may record an outcome.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use evenkeel_domain::Timestamp;
+use serde::de::DeserializeOwned;
+
+use super::Lane;
+use crate::db::{Bind, Sql};
+use crate::{Result, Tx, sql};
+
+pub(crate) struct Claim<Id> {
+    pub token: i64,
+    pub ids: Vec<Id>,
+    /// Rows whose last holder recorded nothing. What its call did is unknown.
+    pub abandoned: Vec<Id>,
+}
+
+/// The lanes that have something due. It is one query that locks nothing, since an idle worker asks all day.
+pub(crate) async fn due_lanes(tx: &mut Tx<'_>, table: &str, lanes: &[Lane]) -> Result<Vec<Lane>> {
+    if lanes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let earliest = lanes.iter().enumerate().map(|(index, lane)| {
+        let select = format!(
+            "SELECT CAST({index} AS [bigint]), MIN(due_at) FROM {table} [by {table}_due] WHERE lane = ? AND due_at IS NOT NULL"
+        );
+        sql!(select, lane.name)
+    });
+    let earliest: Vec<(usize, Option<Timestamp>)> = tx.all(Sql::join("UNION ALL", earliest)).await?;
+    let due = earliest.into_iter().filter(|(_, due)| due.is_some_and(|due| due <= tx.now()));
+    Ok(due.map(|(index, _)| lanes[index].clone()).collect())
+}
+
+/// Selects and then updates. PostgreSQL can run the subquery of a single `UPDATE` twice, and claim too much.
+pub(crate) async fn claim<Id>(tx: &mut Tx<'_>, table: &str, lanes: &[Lane]) -> Result<Claim<Id>>
+where
+    Id: Bind + Clone + DeserializeOwned,
+{
+    let mut claim = Claim { token: rand::random(), ids: Vec::new(), abandoned: Vec::new() };
+    // The index gives both the filter and the order. If MySQL had to sort, it would lock every candidate.
+    let select = format!(
+        "SELECT id, lease FROM {table} [by {table}_due] WHERE lane = ? AND due_at <= ? ORDER BY due_at LIMIT ? [skip_locked]"
+    );
+    let update = format!("UPDATE {table} [by_key] SET lease = ?, due_at = ?, attempts = attempts + 1 WHERE id IN");
+    for lane in lanes {
+        let rows: Vec<(Id, Option<i64>)> = tx.all(sql!(&select, lane.name, tx.now(), lane.room as i64)).await?;
+        if !rows.is_empty() {
+            tx.execute(sql!(&update, claim.token, tx.now() + lane.lease).list(rows.iter().map(|row| &row.0))).await?;
+        }
+        for (id, earlier_lease) in rows {
+            claim.abandoned.extend(earlier_lease.map(|_| id.clone()));
+            claim.ids.push(id);
+        }
+    }
+    Ok(claim)
+}
+
+/// Locks the rows, and returns each one's id with the token that holds it now.
+pub(crate) async fn holders<Id>(tx: &mut Tx<'_>, table: &str, ids: Vec<Id>) -> Result<HashSet<(Id, Option<i64>)>>
+where
+    Id: Bind + Eq + Hash + DeserializeOwned,
+{
+    let select = Sql::from(format!("SELECT id, lease FROM {table} [by_key] WHERE id IN")).list(ids);
+    Ok(tx.all(select.then("ORDER BY id [lock]")).await?.into_iter().collect())
+}

@@ -1,0 +1,144 @@
+//! Drives queues of leased work: claim and commit, call, then record in a new transaction.
+
+pub(crate) mod lease;
+pub mod presence;
+
+use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use evenkeel_domain::Fault;
+use futures_util::FutureExt;
+use futures_util::future::join_all;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use crate::Result;
+
+const IDLE_POLL: Duration = Duration::from_millis(250);
+const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings {
+    /// How long a claim lasts beyond its call's timeout, before another worker may take the work over.
+    pub lease: Duration,
+    /// Calls in flight at once, for each lane.
+    pub concurrency: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { lease: Duration::from_secs(30), concurrency: 32 }
+    }
+}
+
+impl Settings {
+    pub(crate) fn lane(&self, name: String, timeout: Duration) -> Lane {
+        Lane { name, room: self.concurrency, lease: self.lease + timeout }
+    }
+}
+
+/// Work that goes to one place: a subscription, or one step of a saga. Each lane has room of its own, so a dead
+/// destination cannot crowd out the others.
+#[derive(Debug, Clone)]
+pub struct Lane {
+    pub name: String,
+    pub room: usize,
+    pub lease: Duration,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Settled {
+    pub recorded: usize,
+    /// Reports whose work another worker had taken over. Nothing was written for them.
+    pub lease_lost: usize,
+}
+
+#[async_trait]
+pub trait Queue: Send + Sync + 'static {
+    type Job: Send + 'static;
+    type Report: Send + Sync + 'static;
+
+    fn lanes(&self) -> Vec<Lane>;
+
+    fn lane_of(job: &Self::Job) -> &str;
+
+    /// Leases due work, in one transaction. The lease is the committed record of the attempt.
+    async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Self::Job>>;
+
+    /// Makes the call. It does not touch the database.
+    async fn perform(&self, job: Self::Job) -> Self::Report;
+
+    /// Records the reports whose leases still hold. Repeating it is harmless.
+    async fn settle(&self, reports: &[Self::Report]) -> Result<Settled>;
+}
+
+/// Claims, performs and settles one batch, and returns its size.
+pub async fn pass<Q: Queue>(queue: &Q) -> Result<usize> {
+    let jobs = queue.claim(&queue.lanes()).await?;
+    let reports = join_all(jobs.into_iter().map(|job| queue.perform(job))).await;
+    queue.settle(&reports).await?;
+    Ok(reports.len())
+}
+
+/// Works until `stop`, and then finishes the calls in flight. It rides out a database that goes away.
+pub async fn run<Q: Queue>(queue: Q, stop: CancellationToken) {
+    let queue = std::sync::Arc::new(queue);
+    let mut calls = JoinSet::new();
+    let mut lane_of_call = HashMap::new();
+    let mut reports = Vec::new();
+    loop {
+        let stopping = stop.is_cancelled();
+        let turn = async {
+            queue.settle(&reports).await?;
+            reports.clear();
+            let mut lanes = queue.lanes();
+            for lane in &mut lanes {
+                lane.room = lane.room.saturating_sub(lane_of_call.values().filter(|name| **name == lane.name).count());
+            }
+            lanes.retain(|lane| lane.room > 0 && !stopping);
+            queue.claim(&lanes).await
+        };
+        let (jobs, pause) = match turn.await {
+            Ok(jobs) => (jobs, IDLE_POLL),
+            Err(error) => {
+                tracing::warn!(%error, "a worker could not use the database, and will try again");
+                (Vec::new(), PAUSE_AFTER_ERROR)
+            }
+        };
+        for job in jobs {
+            let (queue, lane) = (queue.clone(), Q::lane_of(&job).to_owned());
+            lane_of_call.insert(calls.spawn(async move { queue.perform(job).await }).id(), lane);
+        }
+        if stopping && calls.is_empty() {
+            return;
+        }
+        let mut ended = tokio::select! {
+            Some(ended) = calls.join_next_with_id() => Some(ended),
+            () = sleep(pause) => None,
+            () = stop.cancelled(), if !stopping => None,
+        };
+        // Whatever else ended meanwhile goes into the same batch.
+        while let Some(call) = ended {
+            match call {
+                Ok((id, report)) => {
+                    lane_of_call.remove(&id);
+                    reports.push(report);
+                }
+                Err(error) => drop(lane_of_call.remove(&error.id())),
+            }
+            ended = calls.try_join_next_with_id();
+        }
+    }
+}
+
+/// Makes a call through code that is not ours, and turns a hang or a panic into a fault.
+pub(crate) async fn guarded<T>(limit: Duration, call: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
+    match timeout(limit, AssertUnwindSafe(call).catch_unwind()).await {
+        Ok(Ok(result)) => result,
+        Ok(Err(_)) => Err(Fault::Broken("its handler panicked".into())),
+        Err(_) => Err(Fault::TimedOut),
+    }
+}

@@ -1,0 +1,40 @@
+//! The words that every part of Evenkeel shares. No I/O happens here, and it all builds for wasm.
+
+mod amount;
+mod outcome;
+mod record;
+mod refusal;
+mod remote;
+mod saga;
+mod time;
+
+pub use amount::Amount;
+pub use outcome::{Answer, Fault, Happening, Receipt, Undo};
+pub use record::{AgeBand, Cause, Filter, Kind, Record, Risk, State, Tally};
+pub use refusal::{Problem, Refusal};
+pub use remote::{Acceptance, Destination, Envelope, Remote};
+pub use saga::{Action, Call, Direction, Reference, Step};
+pub use time::{Timestamp, millis};
+
+/// Declares an enum whose variants are stored and sent as their `snake_case` names.
+#[macro_export]
+macro_rules! codes {
+    ($(#[$meta:meta])* pub enum $name:ident { $($variants:tt)* }) => {
+        $(#[$meta])*
+        #[derive(
+            Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash,
+            serde::Serialize, serde::Deserialize, strum::IntoStaticStr, strum::EnumString, strum::VariantArray,
+        )]
+        #[serde(rename_all = "snake_case")]
+        #[strum(serialize_all = "snake_case")]
+        pub enum $name { $($variants)* }
+
+        impl $name {
+            pub const ALL: &'static [Self] = <Self as strum::VariantArray>::VARIANTS;
+
+            pub fn code(self) -> &'static str {
+                self.into()
+            }
+        }
+    };
+}

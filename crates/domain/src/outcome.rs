@@ -1,0 +1,124 @@
+//! What can come of asking another service to do something.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Amount, codes};
+
+/// What a remote said about a request. Only an answer settles anything.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
+    Succeeded(Receipt),
+    /// It has the request and is not finished. `params` is what a storefront needs to collect a payment.
+    Pending {
+        params: Option<serde_json::Value>,
+    },
+    /// It did not take effect, and never will under this reference unless it is sent again.
+    Failed {
+        reason: Option<String>,
+    },
+    Cancelled,
+    /// It has not seen the reference. The request may still be on its way, so this is no failure.
+    NotFound,
+}
+
+/// The proof that a step took effect.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Receipt {
+    /// The remote's own number for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// What a payment really took.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub amount: Option<Amount>,
+}
+
+/// What a remote said about undoing a step.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Undo {
+    /// Nothing of the step is left, and it will be refused if it arrives later.
+    Undone,
+    Pending,
+    /// The step had taken effect and could not be cancelled.
+    TookEffect(Receipt),
+    /// The undoing definitely did not happen.
+    Refused {
+        reason: Option<String>,
+    },
+}
+
+/// Why a call brought no answer. Details name causes and never quote a body, URL or secret.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Fault {
+    /// The request provably never left. After every other fault it may have taken effect.
+    #[error("{0}")]
+    NotSent(String),
+    #[error("no reply in time")]
+    TimedOut,
+    #[error("the connection was lost before the reply")]
+    ConnectionLost,
+    /// Something replied, but not with an answer: a 503, a proxy's page.
+    #[error("{0}")]
+    BadReply(String),
+    #[error("the worker stopped before it recorded an outcome")]
+    Abandoned,
+    /// Our own code panicked, or could not read what was stored. Trying again would do the same.
+    #[error("{0}")]
+    Broken(String),
+}
+
+codes! {
+    /// One line of a saga's log.
+    pub enum Happening {
+        Succeeded,
+        Pending,
+        Failed,
+        Cancelled,
+        NotFound,
+        Undone,
+        TookEffect,
+        NotSent,
+        TimedOut,
+        ConnectionLost,
+        BadReply,
+        Abandoned,
+        Broken,
+        Expired,
+        Blocked,
+    }
+}
+
+impl From<&Answer> for Happening {
+    fn from(answer: &Answer) -> Self {
+        match answer {
+            Answer::Succeeded(_) => Self::Succeeded,
+            Answer::Pending { .. } => Self::Pending,
+            Answer::Failed { .. } => Self::Failed,
+            Answer::Cancelled => Self::Cancelled,
+            Answer::NotFound => Self::NotFound,
+        }
+    }
+}
+
+impl From<&Undo> for Happening {
+    fn from(undo: &Undo) -> Self {
+        match undo {
+            Undo::Undone => Self::Undone,
+            Undo::Pending => Self::Pending,
+            Undo::TookEffect(_) => Self::TookEffect,
+            Undo::Refused { .. } => Self::Failed,
+        }
+    }
+}
+
+impl From<&Fault> for Happening {
+    fn from(fault: &Fault) -> Self {
+        match fault {
+            Fault::NotSent(_) => Self::NotSent,
+            Fault::TimedOut => Self::TimedOut,
+            Fault::ConnectionLost => Self::ConnectionLost,
+            Fault::BadReply(_) => Self::BadReply,
+            Fault::Abandoned => Self::Abandoned,
+            Fault::Broken(_) => Self::Broken,
+        }
+    }
+}

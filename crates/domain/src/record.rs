@@ -1,0 +1,163 @@
+//! The one shape in which the console sees orders, sagas and messages.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Amount, Direction, Timestamp, codes};
+
+codes! {
+    pub enum Kind {
+        /// An order, in the state of its checkout.
+        Order,
+        /// Any other saga.
+        Saga,
+        /// A message on its way to one subscription.
+        Message,
+    }
+}
+
+codes! {
+    pub enum State {
+        /// Not due yet; no backlog.
+        Scheduled,
+        /// Due, or waiting for someone else: a worker, a retry, the customer's payment.
+        Waiting,
+        Running,
+        /// A request may or may not have taken effect.
+        Unknown,
+        Compensating,
+        /// Automation has given up, and a person is needed.
+        Blocked,
+        Done,
+        Undone,
+    }
+}
+
+impl State {
+    pub fn is_finished(self) -> bool {
+        matches!(self, Self::Done | Self::Undone)
+    }
+}
+
+codes! {
+    /// Why a record is not moving.
+    pub enum Cause {
+        /// Nothing is wrong: it waits for a worker.
+        Queued,
+        /// An earlier message with its ordering key has not been acknowledged.
+        Behind,
+        /// The remote has it and is not finished.
+        Pending,
+        Unreachable,
+        OutcomeUnknown,
+        /// The remote has no trace of a request that may still arrive.
+        NotFound,
+        Refused,
+        AmountDiffers,
+        /// It cannot be cancelled any more.
+        TooLate,
+        UndoRefused,
+        UndoUnconfirmed,
+        /// Code panicked on it, or what was stored cannot be read.
+        Broken,
+    }
+}
+
+impl Cause {
+    /// Whether a request may or may not have taken effect.
+    pub fn is_unknown(self) -> bool {
+        matches!(self, Self::OutcomeUnknown | Self::NotFound)
+    }
+}
+
+codes! {
+    /// How a record's money is at risk if the record is stuck.
+    pub enum Risk {
+        Unconfirmed,
+        Undelivered,
+        Owed,
+    }
+}
+
+codes! {
+    pub enum AgeBand {
+        UnderMinute,
+        UnderFiveMinutes,
+        UnderQuarterHour,
+        UnderHour,
+        UnderDay,
+        Older,
+    }
+}
+
+impl AgeBand {
+    /// The age at which the next band begins.
+    pub fn end(self) -> Option<Duration> {
+        let minutes = match self {
+            Self::UnderMinute => 1,
+            Self::UnderFiveMinutes => 5,
+            Self::UnderQuarterHour => 15,
+            Self::UnderHour => 60,
+            Self::UnderDay => 24 * 60,
+            Self::Older => return None,
+        };
+        Some(Duration::from_mins(minutes))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub kind: Kind,
+    /// Unique within its kind.
+    pub key: String,
+    /// The case that it belongs to: an order's number, or its own id.
+    pub case: String,
+    /// The saga's name, or the subscription's.
+    pub flow: String,
+    /// The saga's step, or the message's topic.
+    pub step: String,
+    pub direction: Direction,
+    pub state: State,
+    pub cause: Cause,
+    /// When it last made progress. A retry is not progress.
+    pub since: Timestamp,
+    pub stuck: bool,
+    pub amount: Option<Amount>,
+    pub risk: Option<Risk>,
+    /// When a worker will next try it.
+    pub due: Option<Timestamp>,
+}
+
+/// Open records that are alike, counted.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tally {
+    pub kind: Kind,
+    pub flow: String,
+    pub step: String,
+    pub direction: Direction,
+    pub state: State,
+    pub cause: Cause,
+    pub stuck: bool,
+    pub age: AgeBand,
+    pub risk: Option<Risk>,
+    pub count: i64,
+    /// Their money, if they are stuck and it is at risk.
+    pub at_risk: Option<Amount>,
+    pub oldest: Timestamp,
+    pub next_due: Option<Timestamp>,
+}
+
+/// Selects open records. What is left empty selects them all.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Filter {
+    pub kinds: Vec<Kind>,
+    pub flow: Option<String>,
+    pub step: Option<String>,
+    pub direction: Option<Direction>,
+    pub causes: Vec<Cause>,
+    pub blocked: Option<bool>,
+    pub age: Option<AgeBand>,
+    pub only_stuck: bool,
+    pub only_at_risk: bool,
+}

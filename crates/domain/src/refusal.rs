@@ -1,0 +1,102 @@
+use serde::{Deserialize, Serialize};
+
+/// A definite "no". Nothing was changed, and the request's key is still free.
+#[derive(
+    Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case", tag = "code")]
+#[strum(serialize_all = "snake_case")]
+pub enum Refusal {
+    #[error("{field} {problem}")]
+    Invalid { field: String, problem: Problem },
+    #[error("this key was already used with other parameters")]
+    KeyReused,
+    #[error("an order or saga with the number {key} already exists")]
+    AlreadyExists { key: String },
+    #[error("there is no such record")]
+    NoSuchRecord,
+
+    #[error("{account} has only {available} available")]
+    InsufficientBalance { account: String, available: i64 },
+    #[error("the balance of {account} would pass the largest amount")]
+    BalanceOverflow { account: String },
+    #[error("{account} is kept in {unit}")]
+    WrongUnit { account: String, unit: String },
+    #[error("only {left} of the entry is left to compensate")]
+    ExceedsEntry { left: i64 },
+    #[error("the entry has been compensated in full")]
+    NothingLeft,
+    #[error("a compensating entry cannot itself be compensated")]
+    IsCompensation,
+    #[error("a money entry is compensated only by a refund that the provider confirms")]
+    MoneyEntry,
+    #[error("the entry is held by a running saga")]
+    HeldBySaga,
+
+    #[error("the record has changed since it was read")]
+    Stale,
+    #[error("the record is finished")]
+    Finished,
+    #[error("a worker is calling the remote right now")]
+    CallInFlight,
+    #[error("no request is in doubt, so there is nothing to ask the remote")]
+    NothingToCheck,
+    #[error("only a blocked saga can be turned round")]
+    NotBlocked,
+    #[error("the step is not known to stand as ordered, so the saga cannot go on")]
+    CannotContinue,
+    #[error("an earlier message with the same ordering key must be delivered first")]
+    BehindEarlierMessage,
+    #[error("the step has used all its references")]
+    OutOfReferences,
+
+    #[error("this role may not do that")]
+    Forbidden,
+    #[error("no limit is set for {unit}, so it needs a second person's approval")]
+    NoLimit { unit: String },
+    #[error("only {left} {unit} more may be compensated by hand on this order")]
+    AboveOrderLimit { left: i64, unit: String },
+    #[error("only {left} {unit} more may be compensated by this person today")]
+    AboveDailyLimit { left: i64, unit: String },
+    #[error("the name or the password is wrong")]
+    WrongCredentials,
+    #[error("a user named {name} already exists")]
+    UserExists { name: String },
+}
+
+impl Refusal {
+    pub fn invalid(field: impl Into<String>, problem: Problem) -> Self {
+        Self::Invalid { field: field.into(), problem }
+    }
+
+    pub fn code(&self) -> &'static str {
+        self.into()
+    }
+}
+
+/// What is wrong with one field of the input.
+#[derive(
+    Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case", tag = "code")]
+#[strum(serialize_all = "snake_case")]
+pub enum Problem {
+    #[error("is empty")]
+    Empty,
+    #[error("is shorter than {min} characters")]
+    TooShort { min: usize },
+    #[error("is longer than {max} bytes")]
+    TooLong { max: usize },
+    #[error("has more than {max} items")]
+    TooMany { max: usize },
+    #[error("is nested more than {max} levels deep")]
+    TooDeep { max: usize },
+    #[error("contains a control character")]
+    ControlCharacter,
+    #[error("must be a whole number from {min} to {max}")]
+    OutOfRange { min: i64, max: i64 },
+    #[error("is not in the expected form")]
+    Malformed,
+    #[error("is used twice")]
+    Repeated,
+}

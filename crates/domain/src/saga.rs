@@ -1,0 +1,65 @@
+//! What the author of a saga's step implements.
+
+use std::fmt;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+use crate::{Answer, Fault, Receipt, Undo, codes};
+
+codes! {
+    pub enum Direction {
+        Forward,
+        Backward,
+    }
+}
+
+codes! {
+    /// Which method of a [`Step`] is called.
+    pub enum Action {
+        Execute,
+        Check,
+        Compensate,
+    }
+}
+
+/// Our name for one request to a remote: at most 32 letters and digits, and the same on every retry.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reference(pub String);
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// What a step is told about the attempt that it is making.
+#[derive(Debug, Clone)]
+pub struct Call {
+    pub reference: Reference,
+    /// For a compensation that is a request of its own, such as a refund. Replaced only after it definitely failed.
+    pub undo_reference: Reference,
+    /// Set once the step is known to have taken effect.
+    pub receipt: Option<Receipt>,
+    /// Whether an earlier call in this direction may have reached the remote.
+    pub repeated: bool,
+    pub correlation_id: String,
+    pub traceparent: Option<String>,
+}
+
+/// One step of a saga that happens outside our database. Each method may be called any number of times with one
+/// reference, is cut off at the step's timeout, and runs outside any transaction.
+#[async_trait]
+pub trait Step<Input: Sync>: Send + Sync + 'static {
+    /// Do it, once.
+    async fn execute(&self, input: &Input, call: &Call) -> Result<Answer, Fault>;
+
+    /// What became of it? Changes nothing.
+    async fn check(&self, input: &Input, call: &Call) -> Result<Answer, Fault>;
+
+    /// Undo it, and make sure that it is refused if it arrives later.
+    ///
+    /// [`Undo::TookEffect`] on a call without a receipt books the step, and the method is called again with the
+    /// receipt. On a call with one, it blocks the saga.
+    async fn compensate(&self, input: &Input, call: &Call) -> Result<Undo, Fault>;
+}

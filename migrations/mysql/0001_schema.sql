@@ -1,0 +1,243 @@
+-- Times are milliseconds since 1970 on the database's clock. Keys are VARBINARY, because every collation that MySQL
+-- and MariaDB share merges some keys. Each statement commits by itself, so each must be safe to run again.
+-- There are no append-only triggers here: hosted servers often withhold the privilege to create them.
+-- Columns copied from ek_outbox are three times as wide, which fits bytes that are not UTF-8 once they are replaced.
+
+-- The key comes first so that a request can be found by its number alone.
+CREATE TABLE IF NOT EXISTS ek_requests (
+    request_key VARBINARY(200) NOT NULL,
+    operation   VARBINARY(200) NOT NULL,
+    source      VARBINARY(200) NOT NULL,
+    fingerprint VARBINARY(64) NOT NULL,
+    result      MEDIUMTEXT,
+    subject     VARBINARY(200),
+    created_at  BIGINT NOT NULL,
+    PRIMARY KEY (request_key, operation, source)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_accounts (
+    name        VARBINARY(200) PRIMARY KEY,
+    unit        VARBINARY(32) NOT NULL,
+    balance     BIGINT NOT NULL,
+    min_balance BIGINT NOT NULL,
+    CONSTRAINT ek_accounts_bounds CHECK (balance BETWEEN min_balance AND 9007199254740991)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_entries (
+    id          BIGINT AUTO_INCREMENT PRIMARY KEY,
+    account     VARBINARY(200) NOT NULL,
+    amount      BIGINT NOT NULL CHECK (amount <> 0),
+    unit        VARBINARY(32) NOT NULL,
+    kind        VARBINARY(200) NOT NULL,
+    request_key VARBINARY(200) NOT NULL,
+    money       BIGINT NOT NULL,
+    subject     VARBINARY(200),
+    saga_id     VARBINARY(32),
+    original_id BIGINT,
+    created_at  BIGINT NOT NULL,
+    KEY ek_entries_account (account, id),
+    KEY ek_entries_subject (subject),
+    UNIQUE KEY ek_entries_original (original_id, kind, request_key)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- How much of an entry has been compensated. Apart from the entry, because entries never change.
+CREATE TABLE IF NOT EXISTS ek_entry_returns (
+    entry_id BIGINT PRIMARY KEY,
+    cap      BIGINT NOT NULL,
+    returned BIGINT NOT NULL,
+    CONSTRAINT ek_entry_returns_cap CHECK (returned BETWEEN 0 AND cap)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_outbox (
+    id             BIGINT AUTO_INCREMENT PRIMARY KEY,
+    message_id     VARBINARY(32),
+    topic          VARBINARY(200) NOT NULL,
+    subject        VARBINARY(200),
+    ordering_key   VARBINARY(200),
+    payload        MEDIUMTEXT NOT NULL CHECK (octet_length(payload) <= 1048576),
+    correlation_id VARBINARY(200),
+    traceparent    VARBINARY(200),
+    not_before     BIGINT,
+    created_at     BIGINT NOT NULL DEFAULT (TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000),
+    routed_at      BIGINT,
+    KEY ek_outbox_unrouted (routed_at),
+    UNIQUE KEY ek_outbox_message (message_id),
+    KEY ek_outbox_subject (subject, id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_subscriptions (
+    name   VARBINARY(200) PRIMARY KEY,
+    topics MEDIUMTEXT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The last sequence numbers given out and acknowledged, for each subscription and ordering key.
+CREATE TABLE IF NOT EXISTS ek_streams (
+    subscription VARBINARY(200) NOT NULL,
+    ordering_key VARBINARY(600) NOT NULL,
+    routed       BIGINT NOT NULL,
+    acknowledged BIGINT NOT NULL,
+    PRIMARY KEY (subscription, ordering_key)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_deliveries (
+    id            BIGINT AUTO_INCREMENT PRIMARY KEY,
+    outbox_id     BIGINT NOT NULL,
+    lane          VARBINARY(200) NOT NULL,
+    topic         VARBINARY(600) NOT NULL,
+    subject       VARBINARY(600) NOT NULL,
+    ordering_key  VARBINARY(600),
+    seq           BIGINT,
+    state         VARBINARY(32) NOT NULL,
+    cause         VARBINARY(32) NOT NULL,
+    detail        MEDIUMTEXT,
+    version       BIGINT NOT NULL DEFAULT 0,
+    attempts      BIGINT NOT NULL DEFAULT 0,
+    since         BIGINT NOT NULL,
+    stuck_at      BIGINT NOT NULL,
+    failing_since BIGINT,
+    due_at        BIGINT,
+    lease         BIGINT,
+    finished_at   BIGINT,
+    UNIQUE KEY ek_deliveries_message (outbox_id, lane),
+    UNIQUE KEY ek_deliveries_stream (lane, ordering_key, seq),
+    KEY ek_deliveries_due (lane, due_at),
+    KEY ek_deliveries_open (finished_at, since)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_saga_definitions (
+    id         VARBINARY(64) PRIMARY KEY,
+    name       VARBINARY(200) NOT NULL,
+    body       MEDIUMTEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    KEY ek_saga_definitions_name (name, created_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_sagas (
+    id             VARBINARY(32) PRIMARY KEY,
+    name           VARBINARY(200) NOT NULL,
+    saga_key       VARBINARY(200) NOT NULL,
+    subject        VARBINARY(200) NOT NULL,
+    definition_id  VARBINARY(64) NOT NULL,
+    input          MEDIUMTEXT NOT NULL,
+    correlation_id VARBINARY(200) NOT NULL,
+    traceparent    VARBINARY(200),
+    created_at     BIGINT NOT NULL,
+    progress       MEDIUMTEXT NOT NULL,
+    step           VARBINARY(200) NOT NULL,
+    direction      VARBINARY(32) NOT NULL,
+    state          VARBINARY(32) NOT NULL,
+    cause          VARBINARY(32) NOT NULL,
+    detail         MEDIUMTEXT,
+    risk           VARBINARY(32),
+    amount         BIGINT,
+    unit           VARBINARY(32),
+    version        BIGINT NOT NULL,
+    attempts       BIGINT NOT NULL DEFAULT 0,
+    since          BIGINT NOT NULL,
+    stuck_at       BIGINT NOT NULL,
+    lane           VARBINARY(255) NOT NULL,
+    due_at         BIGINT,
+    lease          BIGINT,
+    finished_at    BIGINT,
+    UNIQUE KEY ek_sagas_key (saga_key, name),
+    KEY ek_sagas_subject (subject),
+    KEY ek_sagas_due (lane, due_at),
+    KEY ek_sagas_open (finished_at, since)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- Attempts that end alike share a line, so a day of retries is one row.
+CREATE TABLE IF NOT EXISTS ek_saga_log (
+    saga_id   VARBINARY(32) NOT NULL,
+    line      BIGINT NOT NULL,
+    step      VARBINARY(200) NOT NULL,
+    action    VARBINARY(32) NOT NULL,
+    happening VARBINARY(32) NOT NULL,
+    reference VARBINARY(32),
+    remote_id VARBINARY(200),
+    detail    MEDIUMTEXT,
+    took_ms   BIGINT,
+    repeats   BIGINT NOT NULL,
+    first_at  BIGINT NOT NULL,
+    last_at   BIGINT NOT NULL,
+    PRIMARY KEY (saga_id, line),
+    KEY ek_saga_log_remote (remote_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_workers (
+    id      VARBINARY(32) PRIMARY KEY,
+    seen_at BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_orders (
+    order_no    VARBINARY(200) PRIMARY KEY,
+    customer    VARBINARY(200) NOT NULL,
+    amount      BIGINT NOT NULL CHECK (amount >= 0),
+    currency    VARBINARY(32) NOT NULL,
+    points      BIGINT NOT NULL CHECK (points >= 0),
+    request_key VARBINARY(200) NOT NULL,
+    created_at  BIGINT NOT NULL,
+    KEY ek_orders_customer (customer, created_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_order_lines (
+    order_no   VARBINARY(200) NOT NULL,
+    line       BIGINT NOT NULL,
+    sku        VARBINARY(200) NOT NULL,
+    quantity   BIGINT NOT NULL CHECK (quantity > 0),
+    unit_price BIGINT NOT NULL CHECK (unit_price >= 0),
+    PRIMARY KEY (order_no, line),
+    FOREIGN KEY (order_no) REFERENCES ek_orders (order_no)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- A user without a password hash cannot sign in with any password.
+CREATE TABLE IF NOT EXISTS ek_users (
+    name          VARBINARY(200) PRIMARY KEY,
+    role          VARBINARY(32) NOT NULL,
+    password_hash VARBINARY(200),
+    created_at    BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_sessions (
+    token_hash VARBINARY(64) PRIMARY KEY,
+    user_name  VARBINARY(200) NOT NULL,
+    expires_at BIGINT NOT NULL,
+    KEY ek_sessions_expiry (expires_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_limits (
+    unit      VARBINARY(32) PRIMARY KEY,
+    per_order BIGINT NOT NULL,
+    per_day   BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_limit_usage (
+    scope VARBINARY(255) NOT NULL,
+    unit  VARBINARY(32) NOT NULL,
+    used  BIGINT NOT NULL,
+    PRIMARY KEY (scope, unit)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_audit (
+    seq        BIGINT PRIMARY KEY,
+    created_at BIGINT NOT NULL,
+    actor      VARBINARY(200) NOT NULL,
+    subject    VARBINARY(200),
+    event      MEDIUMTEXT NOT NULL,
+    hash       VARBINARY(64) NOT NULL,
+    KEY ek_audit_subject (subject, seq)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_audit_head (
+    id   BIGINT PRIMARY KEY,
+    seq  BIGINT NOT NULL,
+    hash VARBINARY(64) NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+INSERT IGNORE INTO ek_audit_head (id, seq, hash) VALUES (1, 0, '');
+
+CREATE TABLE IF NOT EXISTS ek_samples (
+    sampled_at BIGINT PRIMARY KEY,
+    in_flight  BIGINT NOT NULL,
+    in_doubt   BIGINT NOT NULL,
+    backlog    BIGINT NOT NULL,
+    stuck      BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;

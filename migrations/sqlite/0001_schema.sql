@@ -1,0 +1,249 @@
+-- Times are milliseconds since 1970 on the database's clock. Text compares byte for byte by default.
+-- Partial indexes hold only the open rows.
+
+-- The key comes first so that a request can be found by its number alone.
+CREATE TABLE ek_requests (
+    request_key TEXT NOT NULL,
+    operation   TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    result      TEXT,
+    subject     TEXT,
+    created_at  INTEGER NOT NULL,
+    PRIMARY KEY (request_key, operation, source)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ek_accounts (
+    name        TEXT PRIMARY KEY,
+    unit        TEXT NOT NULL,
+    balance     INTEGER NOT NULL,
+    min_balance INTEGER NOT NULL,
+    CONSTRAINT ek_accounts_bounds CHECK (balance BETWEEN min_balance AND 9007199254740991)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ek_entries (
+    id          INTEGER PRIMARY KEY,
+    account     TEXT NOT NULL,
+    amount      INTEGER NOT NULL CHECK (amount <> 0),
+    unit        TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    request_key TEXT NOT NULL,
+    money       INTEGER NOT NULL,
+    subject     TEXT,
+    saga_id     TEXT,
+    original_id INTEGER,
+    created_at  INTEGER NOT NULL
+) STRICT;
+CREATE INDEX ek_entries_account ON ek_entries (account, id);
+CREATE INDEX ek_entries_subject ON ek_entries (subject) WHERE subject IS NOT NULL;
+CREATE UNIQUE INDEX ek_entries_original ON ek_entries (original_id, kind, request_key) WHERE original_id IS NOT NULL;
+
+-- How much of an entry has been compensated. Apart from the entry, because entries never change.
+CREATE TABLE ek_entry_returns (
+    entry_id INTEGER PRIMARY KEY,
+    cap      INTEGER NOT NULL,
+    returned INTEGER NOT NULL,
+    CONSTRAINT ek_entry_returns_cap CHECK (returned BETWEEN 0 AND cap)
+) STRICT;
+
+CREATE TABLE ek_outbox (
+    id             INTEGER PRIMARY KEY,
+    message_id     TEXT CHECK (length(CAST(message_id AS BLOB)) <= 32),
+    topic          TEXT NOT NULL CHECK (length(CAST(topic AS BLOB)) <= 200),
+    subject        TEXT CHECK (length(CAST(subject AS BLOB)) <= 200),
+    ordering_key   TEXT CHECK (length(CAST(ordering_key AS BLOB)) <= 200),
+    payload        TEXT NOT NULL CHECK (length(CAST(payload AS BLOB)) <= 1048576),
+    correlation_id TEXT CHECK (length(CAST(correlation_id AS BLOB)) <= 200),
+    traceparent    TEXT CHECK (length(CAST(traceparent AS BLOB)) <= 200),
+    not_before     INTEGER,
+    created_at     INTEGER NOT NULL DEFAULT (CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)),
+    routed_at      INTEGER
+) STRICT;
+CREATE INDEX ek_outbox_unrouted ON ek_outbox (id) WHERE routed_at IS NULL;
+CREATE UNIQUE INDEX ek_outbox_message ON ek_outbox (message_id);
+CREATE INDEX ek_outbox_subject ON ek_outbox (subject, id) WHERE subject IS NOT NULL;
+
+CREATE TABLE ek_subscriptions (
+    name   TEXT PRIMARY KEY,
+    topics TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- The last sequence numbers given out and acknowledged, for each subscription and ordering key.
+CREATE TABLE ek_streams (
+    subscription TEXT NOT NULL,
+    ordering_key TEXT NOT NULL,
+    routed       INTEGER NOT NULL,
+    acknowledged INTEGER NOT NULL,
+    PRIMARY KEY (subscription, ordering_key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ek_deliveries (
+    id            INTEGER PRIMARY KEY,
+    outbox_id     INTEGER NOT NULL,
+    lane          TEXT NOT NULL,
+    topic         TEXT NOT NULL,
+    subject       TEXT NOT NULL,
+    ordering_key  TEXT,
+    seq           INTEGER,
+    state         TEXT NOT NULL,
+    cause         TEXT NOT NULL,
+    detail        TEXT,
+    version       INTEGER NOT NULL DEFAULT 0,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    since         INTEGER NOT NULL,
+    stuck_at      INTEGER NOT NULL,
+    failing_since INTEGER,
+    due_at        INTEGER,
+    lease         INTEGER,
+    finished_at   INTEGER
+) STRICT;
+CREATE UNIQUE INDEX ek_deliveries_message ON ek_deliveries (outbox_id, lane);
+CREATE UNIQUE INDEX ek_deliveries_stream ON ek_deliveries (lane, ordering_key, seq) WHERE ordering_key IS NOT NULL;
+CREATE INDEX ek_deliveries_due ON ek_deliveries (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_deliveries_open ON ek_deliveries (since) WHERE finished_at IS NULL;
+
+CREATE TABLE ek_saga_definitions (
+    id         TEXT PRIMARY KEY,
+    name       TEXT NOT NULL,
+    body       TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_saga_definitions_name ON ek_saga_definitions (name, created_at);
+
+CREATE TABLE ek_sagas (
+    id             TEXT PRIMARY KEY,
+    name           TEXT NOT NULL,
+    saga_key       TEXT NOT NULL,
+    subject        TEXT NOT NULL,
+    definition_id  TEXT NOT NULL,
+    input          TEXT NOT NULL,
+    correlation_id TEXT NOT NULL,
+    traceparent    TEXT,
+    created_at     INTEGER NOT NULL,
+    progress       TEXT NOT NULL,
+    step           TEXT NOT NULL,
+    direction      TEXT NOT NULL,
+    state          TEXT NOT NULL,
+    cause          TEXT NOT NULL,
+    detail         TEXT,
+    risk           TEXT,
+    amount         INTEGER,
+    unit           TEXT,
+    version        INTEGER NOT NULL,
+    attempts       INTEGER NOT NULL DEFAULT 0,
+    since          INTEGER NOT NULL,
+    stuck_at       INTEGER NOT NULL,
+    lane           TEXT NOT NULL,
+    due_at         INTEGER,
+    lease          INTEGER,
+    finished_at    INTEGER
+) STRICT;
+CREATE UNIQUE INDEX ek_sagas_key ON ek_sagas (saga_key, name);
+CREATE INDEX ek_sagas_subject ON ek_sagas (subject);
+CREATE INDEX ek_sagas_due ON ek_sagas (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_sagas_open ON ek_sagas (since) WHERE finished_at IS NULL;
+
+-- Attempts that end alike share a line, so a day of retries is one row.
+CREATE TABLE ek_saga_log (
+    saga_id   TEXT NOT NULL,
+    line      INTEGER NOT NULL,
+    step      TEXT NOT NULL,
+    action    TEXT NOT NULL,
+    happening TEXT NOT NULL,
+    reference TEXT,
+    remote_id TEXT,
+    detail    TEXT,
+    took_ms   INTEGER,
+    repeats   INTEGER NOT NULL,
+    first_at  INTEGER NOT NULL,
+    last_at   INTEGER NOT NULL,
+    PRIMARY KEY (saga_id, line)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_saga_log_remote ON ek_saga_log (remote_id) WHERE remote_id IS NOT NULL;
+
+CREATE TABLE ek_workers (
+    id      TEXT PRIMARY KEY,
+    seen_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ek_orders (
+    order_no    TEXT PRIMARY KEY,
+    customer    TEXT NOT NULL,
+    amount      INTEGER NOT NULL CHECK (amount >= 0),
+    currency    TEXT NOT NULL,
+    points      INTEGER NOT NULL CHECK (points >= 0),
+    request_key TEXT NOT NULL,
+    created_at  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_orders_customer ON ek_orders (customer, created_at);
+
+CREATE TABLE ek_order_lines (
+    order_no   TEXT NOT NULL REFERENCES ek_orders (order_no),
+    line       INTEGER NOT NULL,
+    sku        TEXT NOT NULL,
+    quantity   INTEGER NOT NULL CHECK (quantity > 0),
+    unit_price INTEGER NOT NULL CHECK (unit_price >= 0),
+    PRIMARY KEY (order_no, line)
+) STRICT, WITHOUT ROWID;
+
+-- A user without a password hash cannot sign in with any password.
+CREATE TABLE ek_users (
+    name          TEXT PRIMARY KEY,
+    role          TEXT NOT NULL,
+    password_hash TEXT,
+    created_at    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ek_sessions (
+    token_hash TEXT PRIMARY KEY,
+    user_name  TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_sessions_expiry ON ek_sessions (expires_at);
+
+CREATE TABLE ek_limits (
+    unit      TEXT PRIMARY KEY,
+    per_order INTEGER NOT NULL,
+    per_day   INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ek_limit_usage (
+    scope TEXT NOT NULL,
+    unit  TEXT NOT NULL,
+    used  INTEGER NOT NULL,
+    PRIMARY KEY (scope, unit)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE ek_audit (
+    seq        INTEGER PRIMARY KEY,
+    created_at INTEGER NOT NULL,
+    actor      TEXT NOT NULL,
+    subject    TEXT,
+    event      TEXT NOT NULL,
+    hash       TEXT NOT NULL
+) STRICT;
+CREATE INDEX ek_audit_subject ON ek_audit (subject, seq) WHERE subject IS NOT NULL;
+
+CREATE TABLE ek_audit_head (
+    id   INTEGER PRIMARY KEY,
+    seq  INTEGER NOT NULL,
+    hash TEXT NOT NULL
+) STRICT;
+INSERT INTO ek_audit_head (id, seq, hash) VALUES (1, 0, '');
+
+CREATE TABLE ek_samples (
+    sampled_at INTEGER PRIMARY KEY,
+    in_flight  INTEGER NOT NULL,
+    in_doubt   INTEGER NOT NULL,
+    backlog    INTEGER NOT NULL,
+    stuck      INTEGER NOT NULL
+) STRICT;
+
+CREATE TRIGGER ek_entries_no_update BEFORE UPDATE ON ek_entries
+BEGIN SELECT RAISE(ABORT, 'ek_entries is append-only'); END;
+CREATE TRIGGER ek_entries_no_delete BEFORE DELETE ON ek_entries
+BEGIN SELECT RAISE(ABORT, 'ek_entries is append-only'); END;
+CREATE TRIGGER ek_audit_no_update BEFORE UPDATE ON ek_audit
+BEGIN SELECT RAISE(ABORT, 'ek_audit is append-only'); END;
+CREATE TRIGGER ek_audit_no_delete BEFORE DELETE ON ek_audit
+BEGIN SELECT RAISE(ABORT, 'ek_audit is append-only'); END;
