@@ -1,0 +1,125 @@
+//! The checkout's four steps, and what each writes to our own books.
+
+use std::time::Duration;
+
+use evenkeel_core::ledger::Posting;
+use evenkeel_core::saga::{Books, Definition, OnFailure, Saga, StepSpec};
+use evenkeel_domain::{Amount, Receipt};
+use serde_json::{Value, json};
+
+use crate::Order;
+
+pub const CHECKOUT: &str = "checkout";
+
+/// The names of the steps, in order.
+pub mod step {
+    pub const CREATE_ORDER: &str = "create_order";
+    pub const RESERVE_STOCK: &str = "reserve_stock";
+    pub const PAYMENT: &str = "payment";
+    pub const FULFIL: &str = "fulfil";
+}
+
+pub fn stock_account(sku: &str) -> String {
+    format!("stock:{sku}")
+}
+
+pub fn points_account(customer: &str) -> String {
+    format!("points:{customer}")
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Stock {
+    /// Taken in the order's own transaction, so "sold out" is an immediate refusal.
+    Ledger,
+    Untracked,
+    /// A step named [`step::RESERVE_STOCK`] on a stock service.
+    Remote(StepSpec),
+}
+
+#[derive(Debug, Clone)]
+pub struct Checkout {
+    pub stock: Stock,
+    pub payment: StepSpec,
+    pub fulfilment: StepSpec,
+}
+
+impl Checkout {
+    /// Calls the remotes with these names. The customer has 30 minutes to pay, and a paid order that the warehouse
+    /// refuses waits for a person.
+    pub fn new(payment: &str, fulfilment: &str) -> Self {
+        Self {
+            stock: Stock::Ledger,
+            payment: StepSpec {
+                takes_money: true,
+                expire_after: Some(Duration::from_mins(30)),
+                ..StepSpec::remote(step::PAYMENT, payment)
+            },
+            fulfilment: StepSpec { on_failure: OnFailure::Block, ..StepSpec::remote(step::FULFIL, fulfilment) },
+        }
+    }
+}
+
+impl Saga for Checkout {
+    type Input = Order;
+
+    fn definition(&self) -> Definition {
+        let stock = match &self.stock {
+            Stock::Remote(step) => step.clone(),
+            Stock::Ledger | Stock::Untracked => StepSpec::local(step::RESERVE_STOCK),
+        };
+        Definition::new(
+            CHECKOUT,
+            [StepSpec::local(step::CREATE_ORDER), stock, self.payment.clone(), self.fulfilment.clone()],
+        )
+    }
+
+    fn done(&self, step: &str, order: &Order, receipt: &Receipt, books: &mut Books) {
+        match step {
+            step::CREATE_ORDER => {
+                if order.points > 0 {
+                    books.post(Posting::debit(points_account(&order.customer), Amount::new(order.points, "points")));
+                }
+                books.publish("order.created", order.public());
+            }
+            step::RESERVE_STOCK if self.stock == Stock::Ledger => {
+                for line in &order.lines {
+                    books.post(Posting::debit(stock_account(&line.sku), Amount::new(line.quantity, "item")));
+                }
+            }
+            step::PAYMENT => {
+                if let Some(taken) = receipt.amount.as_ref().filter(|taken| taken.value > 0) {
+                    // An account for each order, so that payments never queue for one row.
+                    books.post(Posting::credit(format!("paid:{}", order.order_no), taken.clone()).money());
+                }
+                // Subscribers ship on `order.paid`, so it is not sent for a payment that is wrong or came too late.
+                if receipt.amount.as_ref().is_some_and(|taken| *taken != order.total()) {
+                    books.dispute();
+                } else if !books.is_undoing() {
+                    books.publish("order.paid", event(order, &order.total()));
+                }
+            }
+            step::FULFIL => books.publish("order.fulfilled", event(order, &order.total())),
+            _ => {}
+        }
+    }
+
+    fn undone(&self, step: &str, order: &Order, receipt: &Receipt, books: &mut Books) {
+        match (step, &receipt.amount) {
+            (step::CREATE_ORDER, _) => books.publish("order.cancelled", event(order, &order.total())),
+            (step::PAYMENT, Some(refunded)) if refunded.value > 0 => {
+                books.publish("order.refunded", event(order, refunded))
+            }
+            _ => {}
+        }
+    }
+}
+
+fn event(order: &Order, amount: &Amount) -> Value {
+    json!({
+        "order_no": order.order_no,
+        "customer": order.customer,
+        "amount": amount.value,
+        "currency": amount.unit,
+        "metadata": order.metadata,
+    })
+}

@@ -1,0 +1,27 @@
+use chrono::{DateTime, SecondsFormat};
+use evenkeel_domain::Envelope;
+use serde_json::{Value, json};
+
+/// A message as a structured CloudEvent, in which the signature covers the attributes too.
+pub(super) fn cloud_event(envelope: &Envelope) -> Value {
+    let time = DateTime::from_timestamp_millis(envelope.created_at.0);
+    let mut event = json!({
+        "specversion": "1.0",
+        "id": envelope.id,
+        "source": "evenkeel",
+        "type": envelope.topic,
+        "subject": envelope.subject,
+        "time": time.map(|time| time.to_rfc3339_opts(SecondsFormat::Millis, true)),
+        "datacontenttype": "application/json",
+        "partitionkey": envelope.ordering_key,
+        // The extension is a string that sorts in order.
+        "sequence": envelope.sequence.map(|sequence| format!("{sequence:016}")),
+        "correlationid": envelope.correlation_id,
+        "traceparent": envelope.traceparent,
+    });
+    if let Value::Object(attributes) = &mut event {
+        attributes.retain(|_, value| !value.is_null());
+        attributes.insert("data".into(), envelope.payload.clone());
+    }
+    event
+}

@@ -1,0 +1,143 @@
+//! A pretend payment provider, warehouse and CRM on loopback, each with its own books, and shoppers to keep them busy.
+//!
+//! It shares no code with Evenkeel, so its books are an independent witness of what Evenkeel made it do.
+
+mod books;
+mod routes;
+mod shoppers;
+
+use std::collections::HashMap;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use base64::Engine;
+use standardwebhooks::Webhook;
+use tokio::net::TcpListener;
+use tokio::task::JoinHandle;
+
+pub use self::books::{Books, Event, Operation};
+pub use self::shoppers::{Basket, CATALOGUE, Shoppers, customers};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Service {
+    Payments,
+    /// The provider's refunds, which are reached through its payments.
+    Refunds,
+    Warehouse,
+    Crm,
+}
+
+impl Service {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Payments => "payments",
+            Self::Refunds => "refunds",
+            Self::Warehouse => "warehouse",
+            Self::Crm => "crm",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Weather {
+    #[default]
+    Fine,
+    /// A proxy answers everything with a 503 page.
+    Down,
+    /// Only questions about status get that page.
+    LookupsDown,
+}
+
+/// How a service treats the next request for one order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Quirk {
+    Refuse,
+    /// Does it, and cuts the connection instead of replying.
+    DropReply,
+    /// Does it at once, and replies after this long.
+    ReplyAfter(Duration),
+    /// The request is held up on its way for this long.
+    ArriveAfter(Duration),
+    /// Cuts the connection without having done it.
+    LoseRequest,
+    /// Stays pending until it has been asked about this many times.
+    PendingFor(u32),
+    /// Takes this much more than was asked for.
+    Overcharge(i64),
+}
+
+#[derive(Default)]
+struct Script {
+    weather: HashMap<Service, Weather>,
+    quirks: HashMap<(Service, String), Quirk>,
+}
+
+struct Shared {
+    books: Books,
+    verifier: Webhook,
+    script: Mutex<Script>,
+}
+
+impl Shared {
+    fn script(&self) -> MutexGuard<'_, Script> {
+        self.script.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The running services. Dropping it stops them.
+pub struct Sandbox {
+    shared: Arc<Shared>,
+    address: SocketAddr,
+    secret: String,
+    server: JoinHandle<()>,
+}
+
+impl Sandbox {
+    /// Listens on a free port, with a new secret, and keeps its books in the SQLite file `books`.
+    pub async fn start(books: &Path) -> anyhow::Result<Self> {
+        let secret = format!("whsec_{}", base64::prelude::BASE64_STANDARD.encode(rand::random::<[u8; 32]>()));
+        let shared = Arc::new(Shared {
+            books: Books::open(books).await?,
+            verifier: Webhook::new(&secret)?,
+            script: Mutex::default(),
+        });
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let (address, router) = (listener.local_addr()?, routes::router(shared.clone()));
+        let server = tokio::spawn(async move {
+            if let Err(error) = axum::serve(listener, router).await {
+                tracing::error!(%error, "the sandbox stopped");
+            }
+        });
+        Ok(Self { shared, address, secret, server })
+    }
+
+    pub fn url(&self, service: Service) -> String {
+        format!("http://{}/{}", self.address, service.name())
+    }
+
+    /// Every call must be signed with it.
+    pub fn secret(&self) -> &str {
+        &self.secret
+    }
+
+    pub fn books(&self) -> &Books {
+        &self.shared.books
+    }
+
+    pub fn set_weather(&self, service: Service, weather: Weather) {
+        self.shared.script().weather.insert(service, weather);
+    }
+
+    pub fn set_quirk(&self, service: Service, order_no: &str, quirk: Quirk) {
+        self.shared.script().quirks.insert((service, order_no.into()), quirk);
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        self.server.abort();
+    }
+}
