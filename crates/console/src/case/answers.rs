@@ -1,0 +1,152 @@
+//! The three answers: what has happened, is it safe to retry, and should we continue or compensate?
+
+use evenkeel_core::outbox::{Delivery, STUCK_AFTER};
+use evenkeel_core::saga::{Knowledge, Run};
+use evenkeel_domain::Direction::{Backward, Forward};
+use evenkeel_domain::{Cause, Risk, State, Timestamp};
+use evenkeel_orders::CHECKOUT;
+use evenkeel_protocol::{Advice, Answers, CustomerLine, Deed, Safety, Situation};
+
+use super::Facts;
+use super::views::Offers;
+
+/// The answers are about the record that most needs them. `None` if the case has no records.
+pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
+    let runs = || facts.runs.iter().map(|(run, _)| run);
+    let open_run = runs().filter(|run| !run.state.is_finished()).min_by_key(|run| run.state != State::Blocked);
+    // A message that is being retried for a moment does not push a finished order's own story aside.
+    let failing = |delivery: &&Delivery| {
+        let is_stuck = delivery.state == State::Blocked || facts.now.since(delivery.since) >= STUCK_AFTER;
+        let has_failed = delivery.state != State::Done && !matches!(delivery.cause, Cause::Queued | Cause::Behind);
+        has_failed && (is_stuck || facts.runs.is_empty())
+    };
+    let failing = facts.deliveries.iter().filter(failing).min_by_key(|delivery| delivery.state != State::Blocked);
+    let checkout = runs().find(|run| run.definition.name == CHECKOUT);
+
+    let answers = match (open_run, failing, checkout.or(runs().next_back())) {
+        (Some(run), ..) | (None, None, Some(run)) => about_run(run, offers),
+        (None, Some(delivery), _) => about_delivery(delivery, offers),
+        (None, None, None) => about_the_rest(facts)?,
+    };
+    Some(Answers { customer: checkout.map(|run| (customer_line(run), run.amount.clone())), ..answers })
+}
+
+fn judge(run: &Run) -> (Situation, Safety, Advice) {
+    let if_blocked = |advice| if run.state == State::Blocked { advice } else { Advice::Wait };
+    match (run.state, run.direction, run.cause) {
+        (State::Done, ..) => (Situation::Completed, Safety::NothingToRetry, Advice::Nothing),
+        (State::Undone, ..) if was_paid(run) => (Situation::Refunded, Safety::NothingToRetry, Advice::Nothing),
+        (State::Undone, ..) => (Situation::RolledBack, Safety::NothingToRetry, Advice::Nothing),
+        (_, _, Cause::Broken) => (Situation::Broken, Safety::SameReferenceOnly, Advice::FixThenRetry),
+        (_, _, Cause::OutcomeUnknown) => (Situation::Unknown, Safety::SameReferenceOnly, Advice::AskFirst),
+        (_, _, Cause::NotFound) => (Situation::NotFound, Safety::SameReferenceOnly, if_blocked(Advice::RetryOrUndo)),
+        (_, _, Cause::Refused) => (Situation::Refused, Safety::Safe, Advice::RetryOrUndo),
+        (_, _, Cause::AmountDiffers) => (Situation::AmountDiffers, Safety::WouldNotHelp, Advice::Undo),
+        (_, _, Cause::TooLate) => (Situation::TooLate, Safety::WouldNotHelp, Advice::GoOn),
+        (_, _, Cause::UndoRefused) => (Situation::UndoRefused, Safety::NewUndoReference, Advice::FixThenRetry),
+        (_, Backward, Cause::UndoUnconfirmed | Cause::Unreachable) | (_, _, Cause::UndoUnconfirmed) => {
+            (Situation::UndoUnconfirmed, Safety::SameReferenceOnly, if_blocked(Advice::Retry))
+        }
+        (_, Backward, _) => (Situation::Undoing, Safety::NotNeeded, Advice::Wait),
+        (_, Forward, Cause::Unreachable) if run.knowledge() == Knowledge::Nothing => {
+            (Situation::Unreachable, Safety::Safe, if_blocked(Advice::RetryOrUndo))
+        }
+        (_, Forward, Cause::Unreachable) => (Situation::Pending, Safety::SameReferenceOnly, Advice::AskFirst),
+        (_, Forward, Cause::Pending) => (Situation::Pending, Safety::NotNeeded, Advice::Wait),
+        (_, Forward, Cause::Queued | Cause::Behind) => (Situation::InProgress, Safety::NotNeeded, Advice::Wait),
+    }
+}
+
+fn was_paid(run: &Run) -> bool {
+    let paid =
+        |step| run.receipt(step).and_then(|receipt| receipt.amount.as_ref()).is_some_and(|amount| amount.value > 0);
+    run.definition.steps.iter().enumerate().any(|(step, spec)| spec.takes_money && paid(step))
+}
+
+fn customer_line(run: &Run) -> CustomerLine {
+    match (run.state, run.direction, run.cause, run.risk()) {
+        (State::Done, ..) => CustomerLine::Completed,
+        (State::Undone, ..) if was_paid(run) => CustomerLine::Refunded,
+        (State::Undone, ..) => CustomerLine::Cancelled,
+        (_, _, Cause::TooLate, _) => CustomerLine::AlreadyShipped,
+        (_, _, Cause::AmountDiffers, _) => CustomerLine::WrongAmount,
+        (_, Backward, _, Some(Risk::Owed)) => CustomerLine::RefundUnderWay,
+        (_, Backward, ..) => CustomerLine::Cancelling,
+        (_, _, Cause::Pending, Some(Risk::Unconfirmed)) => CustomerLine::AwaitingPayment,
+        (.., Some(Risk::Unconfirmed)) => CustomerLine::ConfirmingPayment,
+        (State::Blocked | State::Unknown, .., Some(_)) | (_, _, Cause::Unreachable, Some(_)) => {
+            CustomerLine::PaidAndDelayed
+        }
+        _ => CustomerLine::Processing,
+    }
+}
+
+fn about_run(run: &Run, offers: &Offers) -> Answers {
+    let (situation, safety, advice) = judge(run);
+    let suggested = offers.on_saga(run).into_iter().find(|offer| {
+        matches!(
+            (advice, &offer.deed),
+            (Advice::AskFirst, Deed::Check { .. })
+                | (Advice::Retry | Advice::RetryOrUndo | Advice::FixThenRetry, Deed::Retry { .. })
+                | (Advice::Undo, Deed::Undo { .. })
+                | (Advice::GoOn, Deed::GoOn { .. })
+        )
+    });
+    Answers {
+        suggested,
+        step: run.step().name.clone(),
+        remote: run.step().remote.clone().unwrap_or_default(),
+        reference: run.reference_in_use().0,
+        amount: run.amount.clone(),
+        working: run.is_leased() || run.due_at.is_some_and(|due| due <= offers.now),
+        ..plain((situation, safety, advice), run.state, run.since)
+    }
+}
+
+fn about_delivery(delivery: &Delivery, offers: &Offers) -> Answers {
+    let (situation, advice) = match (delivery.cause, delivery.state) {
+        (Cause::Broken, _) => (Situation::MessageBroken, Advice::FixThenRetry),
+        (Cause::Refused, _) => (Situation::MessageRejected, Advice::FixThenRetry),
+        (_, State::Blocked) => (Situation::MessageFailing, Advice::Retry),
+        _ => (Situation::MessageFailing, Advice::Wait),
+    };
+    Answers {
+        suggested: Some(offers.on_delivery(delivery)),
+        step: delivery.topic.clone(),
+        remote: delivery.subscription.clone(),
+        working: delivery.lease.is_some() || delivery.due_at.is_some_and(|due| due <= offers.now),
+        ..plain((situation, Safety::SameMessageId, advice), delivery.state, delivery.since)
+    }
+}
+
+/// A case of messages that are doing well, or of ledger entries alone.
+fn about_the_rest(facts: &Facts) -> Option<Answers> {
+    let finished = |situation, at| plain((situation, Safety::NothingToRetry, Advice::Nothing), State::Done, at);
+    let Some(message) = facts.messages.last() else {
+        return facts.entries.last().map(|entry| finished(Situation::EntriesOnly, entry.created_at));
+    };
+    let answers =
+        if message.routed_at.is_none() || facts.deliveries.iter().any(|delivery| delivery.state != State::Done) {
+            plain((Situation::MessageWaiting, Safety::NotNeeded, Advice::Wait), State::Waiting, message.created_at)
+        } else {
+            finished(Situation::MessageDelivered, message.created_at)
+        };
+    Some(Answers { step: message.topic.clone(), ..answers })
+}
+
+fn plain((situation, safety, advice): (Situation, Safety, Advice), state: State, since: Timestamp) -> Answers {
+    Answers {
+        situation,
+        safety,
+        advice,
+        customer: None,
+        suggested: None,
+        state,
+        since,
+        step: String::new(),
+        remote: String::new(),
+        reference: String::new(),
+        amount: None,
+        working: false,
+    }
+}

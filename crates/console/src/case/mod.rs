@@ -1,0 +1,77 @@
+//! One case, whole: read in one snapshot, masked, and with what this person can do about it.
+
+mod answers;
+mod timeline;
+mod views;
+
+use evenkeel_core::ledger::{self, Entry};
+use evenkeel_core::outbox::{self, Delivery};
+use evenkeel_core::saga::{self, LogLine, Run};
+use evenkeel_core::{Result, Tx, sql, valid};
+use evenkeel_domain::{Refusal, Timestamp};
+use evenkeel_protocol::{AuditEntry, Case, Role};
+use serde::Deserialize;
+
+use crate::audit;
+
+const MOST_MESSAGES: i64 = 200;
+
+/// Everything that is stored about a case.
+struct Facts {
+    now: Timestamp,
+    runs: Vec<(Run, Vec<LogLine>)>,
+    messages: Vec<Message>,
+    deliveries: Vec<Delivery>,
+    entries: Vec<Entry>,
+    people: Vec<AuditEntry>,
+}
+
+/// A payload is never read here, so it cannot leave the back end.
+#[derive(Deserialize)]
+struct Message {
+    id: i64,
+    message_id: Option<String>,
+    topic: String,
+    created_at: Timestamp,
+    routed_at: Option<Timestamp>,
+}
+
+pub(crate) async fn case(tx: &mut Tx<'_>, key: &str, role: Role) -> Result<Case> {
+    valid::key("case", key).map_err(|_| Refusal::NoSuchRecord)?;
+    let order = evenkeel_orders::placed(tx, key).await?;
+    let facts = facts(tx, key).await?;
+    let offers = views::Offers { role, now: facts.now };
+    Ok(Case {
+        key: key.into(),
+        answers: answers::answers(&facts, &offers).ok_or(Refusal::NoSuchRecord)?,
+        order: order.map(views::order),
+        sagas: facts.runs.iter().map(|(run, log)| views::saga(run, log, &offers)).collect(),
+        deliveries: facts.deliveries.iter().map(|delivery| views::delivery(delivery, &offers)).collect(),
+        entries: facts.entries.iter().map(|entry| views::entry(entry, &offers)).collect(),
+        timeline: timeline::timeline(&facts),
+    })
+}
+
+async fn facts(tx: &mut Tx<'_>, key: &str) -> Result<Facts> {
+    let mut runs = Vec::new();
+    for run in saga::runs_about(tx, key).await? {
+        let log = saga::log_of(tx, &run.id).await?;
+        runs.push((run, log));
+    }
+    let select = sql!("SELECT id, message_id, topic, created_at, routed_at FROM ek_outbox");
+    let about = sql!("[by ek_outbox_subject] WHERE subject = ? ORDER BY id DESC LIMIT ?", key, MOST_MESSAGES);
+    let mut messages: Vec<Message> = tx.all(select.clone().then(about)).await?;
+    messages.extend(
+        tx.optional(select.then(sql!("[by ek_outbox_message] WHERE message_id = ? AND subject IS NULL", key))).await?,
+    );
+    messages.reverse();
+    let ids: Vec<_> = messages.iter().map(|message| message.id).collect();
+    Ok(Facts {
+        now: tx.now(),
+        runs,
+        messages,
+        deliveries: outbox::deliveries_of(tx, &ids).await?,
+        entries: ledger::entries_about(tx, key).await?,
+        people: audit::about(tx, key).await?,
+    })
+}

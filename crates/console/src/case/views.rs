@@ -1,0 +1,105 @@
+//! A case's records as the UI is given them.
+
+use evenkeel_core::ledger::Entry;
+use evenkeel_core::outbox::Delivery;
+use evenkeel_core::saga::{LogLine, Mark, Run};
+use evenkeel_domain::{Amount, Refusal, Timestamp};
+use evenkeel_orders::Placed;
+use evenkeel_protocol::{
+    Deed, DeliveryView, EntryView, LineView, Offer, OrderView, Role, SagaView, StepState, StepView,
+};
+
+use crate::{action, mask};
+
+/// Makes offers for one person. It asks the same checks that an action will.
+pub(super) struct Offers {
+    pub role: Role,
+    pub now: Timestamp,
+}
+
+impl Offers {
+    pub fn on_saga(&self, run: &Run) -> Vec<Offer> {
+        action::steered(run, self.now).map(|(deed, refusal)| self.offer(deed, run.version, refusal)).collect()
+    }
+
+    pub fn on_delivery(&self, delivery: &Delivery) -> Offer {
+        self.offer(Deed::Redeliver { delivery: delivery.id }, delivery.version, delivery.retriable().err())
+    }
+
+    fn on_entry(&self, entry: &Entry) -> Offer {
+        let refusal = entry.compensable().err().or((entry.left() == 0).then_some(Refusal::NothingLeft));
+        self.offer(Deed::Compensate { entry: entry.id, amount: None }, entry.returned, refusal)
+    }
+
+    fn offer(&self, deed: Deed, version: i64, refusal: Option<Refusal>) -> Offer {
+        let forbidden = (!self.role.may(deed.permission())).then_some(Refusal::Forbidden);
+        Offer { deed, version, refusal: refusal.or(forbidden) }
+    }
+}
+
+pub(super) fn order(order: Placed) -> OrderView {
+    let line = |line: evenkeel_orders::Line| LineView {
+        sku: line.sku,
+        quantity: line.quantity,
+        unit_price: Amount::new(line.unit_price, &order.currency),
+    };
+    OrderView {
+        customer: mask::customer(&order.customer),
+        total: Amount::new(order.amount, &order.currency),
+        request: order.request_key,
+        placed_at: order.created_at,
+        lines: order.lines.into_iter().map(line).collect(),
+    }
+}
+
+pub(super) fn saga(run: &Run, log: &[LogLine], offers: &Offers) -> SagaView {
+    let steps = run.definition.steps.iter().enumerate().map(|(index, spec)| StepView {
+        name: spec.name.clone(),
+        state: match run.mark(index) {
+            _ if index == run.position() && !run.state.is_finished() => StepState::Current,
+            Mark::Open => StepState::NotStarted,
+            Mark::Done | Mark::Disputed => StepState::Done,
+            Mark::Failed => StepState::Failed,
+            Mark::Undone => StepState::Undone,
+        },
+        remote: spec.remote.clone(),
+        took_ms: log.iter().rev().filter(|line| line.step == spec.name).find_map(|line| line.took_ms),
+    });
+    SagaView {
+        id: run.id.clone(),
+        name: run.definition.name.clone(),
+        state: run.state,
+        cause: run.cause,
+        detail: run.detail.clone(),
+        direction: run.direction,
+        due: run.due_at.filter(|_| !run.is_leased()),
+        calling: run.is_leased(),
+        correlation_id: run.correlation_id.clone(),
+        traceparent: run.traceparent.clone(),
+        steps: steps.collect(),
+        offers: offers.on_saga(run),
+    }
+}
+
+pub(super) fn delivery(delivery: &Delivery, offers: &Offers) -> DeliveryView {
+    DeliveryView {
+        topic: delivery.topic.clone(),
+        subscription: delivery.subscription.clone(),
+        state: delivery.state,
+        cause: delivery.cause,
+        detail: delivery.detail.clone(),
+        attempts: delivery.attempts,
+        retry: offers.on_delivery(delivery),
+    }
+}
+
+pub(super) fn entry(entry: &Entry, offers: &Offers) -> EntryView {
+    EntryView {
+        id: entry.id,
+        account: mask::account(&entry.account),
+        change: Amount::new(entry.amount, &entry.unit),
+        returned: entry.returned,
+        original: entry.original_id,
+        compensate: offers.on_entry(entry),
+    }
+}

@@ -1,0 +1,74 @@
+//! The Overview's figures over time: one sample a minute, taken by whichever worker gets there first.
+
+use std::time::Duration;
+
+use evenkeel_core::db::Rows;
+use evenkeel_core::{Db, Result, Tx, args, sql};
+use evenkeel_domain::{Timestamp, millis};
+use evenkeel_protocol::{History, Sample, Span};
+use tokio_util::sync::CancellationToken;
+
+use crate::{overview, records};
+
+const EVERY: Duration = Duration::from_mins(1);
+const LOOK_EVERY: Duration = Duration::from_secs(5);
+
+fn floor(time: Timestamp, step: Duration) -> Timestamp {
+    Timestamp(time.0 - time.0.rem_euclid(millis(step)))
+}
+
+/// Takes samples until `stop`.
+pub async fn run(db: Db, stop: CancellationToken) {
+    while !stop.is_cancelled() {
+        if let Err(error) = take_sample(&db).await {
+            tracing::warn!(%error, "no sample of the overview was taken");
+        }
+        stop.run_until_cancelled(tokio::time::sleep(LOOK_EVERY)).await;
+    }
+}
+
+/// Takes this minute's sample, unless it has been taken.
+pub async fn take_sample(db: &Db) -> Result<()> {
+    let measure = db.snapshot(|tx| {
+        Box::pin(async move {
+            let minute = floor(tx.now(), EVERY);
+            if tx
+                .optional::<(i64,)>(sql!("SELECT sampled_at FROM ek_samples WHERE sampled_at = ?", minute))
+                .await?
+                .is_some()
+            {
+                return Ok(None);
+            }
+            Ok(Some(overview::sample(&records::tallies(tx).await?, minute)))
+        })
+    });
+    let Some(Sample { at, in_flight, unknown, backlog, stuck }) = measure.await? else { return Ok(()) };
+    db.transact(|tx| {
+        let row = Rows::new("ek_samples", "sampled_at, in_flight, in_doubt, backlog, stuck");
+        Box::pin(tx.upsert(row.with(args![at, in_flight, unknown, backlog, stuck]), "sampled_at", None))
+    })
+    .await
+}
+
+pub(crate) async fn history(tx: &mut Tx<'_>, span: Span) -> Result<History> {
+    let (length, step) = span.length_and_step();
+    let to = floor(tx.now(), step);
+    Ok(History { span, to, samples: samples(tx, to - length, tx.now(), step).await? })
+}
+
+/// The latest sample that is old enough to measure a slope from, and not too old to matter.
+pub(crate) async fn recent(tx: &mut Tx<'_>) -> Result<Option<Sample>> {
+    Ok(samples(tx, tx.now() - EVERY * 5, tx.now() - EVERY, EVERY).await?.pop())
+}
+
+async fn samples(tx: &mut Tx<'_>, from: Timestamp, to: Timestamp, step: Duration) -> Result<Vec<Sample>> {
+    let select = sql!(
+        "SELECT CAST(sampled_at - sampled_at % ? AS [bigint]), MAX(in_flight), MAX(in_doubt), MAX(backlog), MAX(stuck)
+         FROM ek_samples WHERE sampled_at BETWEEN ? AND ? GROUP BY 1 ORDER BY 1",
+        millis(step),
+        from,
+        to
+    );
+    let sample = |(at, in_flight, unknown, backlog, stuck)| Sample { at, in_flight, unknown, backlog, stuck };
+    Ok(tx.all(select).await?.into_iter().map(sample).collect())
+}

@@ -1,0 +1,157 @@
+//! The Overview's figures, all worked out from one set of tallies, so that they agree with each other.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use evenkeel_core::worker::presence;
+use evenkeel_core::{Result, Tx, saga};
+use evenkeel_domain::{AgeBand, Amount, Direction, Kind, Risk, State, Tally, Timestamp};
+use evenkeel_orders::CHECKOUT;
+use evenkeel_protocol::{Drain, Flow, Group, Overview, Pulse, Sample, StepCount};
+
+use crate::{history, records};
+
+pub(crate) async fn pulse(tx: &mut Tx<'_>) -> Result<Pulse> {
+    let (now, tallies) = (tx.now(), records::tallies(tx).await?);
+    Ok(Pulse {
+        now,
+        workers: presence::alive(tx).await?,
+        stuck: count(&tallies, |tally| tally.stuck),
+        work_waits: tallies.iter().any(|tally| tally.next_due.is_some_and(|due| due <= now)),
+    })
+}
+
+pub(crate) async fn overview(tx: &mut Tx<'_>) -> Result<Overview> {
+    let tallies = records::tallies(tx).await?;
+    let current = sample(&tallies, tx.now());
+    let unknown = || tallies.iter().filter(|tally| tally.cause.is_unknown());
+
+    let sagas = tallies.iter().filter(|tally| tally.kind != Kind::Message);
+    let mut flows = Vec::new();
+    for name in sagas.map(|tally| tally.flow.as_str()).chain([CHECKOUT]).collect::<BTreeSet<_>>() {
+        if let Some(definition) = saga::latest_definition(tx, name).await? {
+            flows.push(flow(&tallies, name, definition.steps.into_iter().map(|step| step.name).collect()));
+        }
+    }
+    let at_risk =
+        Risk::ALL.iter().map(|risk| (*risk, at_risk(tallies.iter().filter(|tally| tally.risk == Some(*risk)))));
+    let aged = |band| count(&tallies, |tally| tally.age == band && tally.state != State::Scheduled);
+    Ok(Overview {
+        stuck: current.stuck,
+        at_risk: at_risk.filter(|(_, amounts)| !amounts.is_empty()).collect(),
+        in_flight: current.in_flight,
+        compensating: count(&tallies, |tally| tally.direction == Direction::Backward),
+        unknown: current.unknown,
+        unknown_blocked: unknown().filter(|tally| tally.state == State::Blocked).map(|tally| tally.count).sum(),
+        next_check: unknown().filter_map(|tally| tally.next_due).min(),
+        backlog: current.backlog,
+        drain: drain(&current, history::recent(tx).await?),
+        flows,
+        ages: AgeBand::ALL.iter().map(|band| (*band, aged(*band))).collect(),
+        groups: groups(&tallies),
+    })
+}
+
+pub(crate) fn sample(tallies: &[Tally], at: Timestamp) -> Sample {
+    Sample {
+        at,
+        in_flight: count(tallies, |tally| tally.kind != Kind::Message),
+        unknown: count(tallies, |tally| tally.cause.is_unknown()),
+        backlog: count(tallies, |tally| tally.kind == Kind::Message && tally.state != State::Scheduled),
+        stuck: count(tallies, |tally| tally.stuck),
+    }
+}
+
+fn count(tallies: &[Tally], wanted: impl Fn(&Tally) -> bool) -> i64 {
+    tallies.iter().filter(|tally| wanted(tally)).map(|tally| tally.count).sum()
+}
+
+fn at_risk<'t>(tallies: impl IntoIterator<Item = &'t Tally>) -> Vec<Amount> {
+    Amount::totals(tallies.into_iter().filter_map(|tally| tally.at_risk.as_ref()))
+}
+
+/// Carries on the line from an earlier sample through the present.
+fn drain(current: &Sample, earlier: Option<Sample>) -> Drain {
+    match earlier.map(|earlier| (earlier.backlog - current.backlog, current.at.since(earlier.at))) {
+        _ if current.backlog == 0 => Drain::Empty,
+        None => Drain::Unmeasured,
+        Some((0, _)) => Drain::Steady,
+        Some((..0, _)) => Drain::Growing,
+        Some((drained, took)) => Drain::EmptyIn(Duration::from_secs(
+            took.as_secs() * current.backlog.unsigned_abs() / drained.unsigned_abs(),
+        )),
+    }
+}
+
+/// `steps` are the latest definition's. A step that only older runs have is added at the end.
+fn flow(tallies: &[Tally], name: &str, steps: Vec<String>) -> Flow {
+    let steps = steps.into_iter().map(|step| (step, StepCount::default())).collect();
+    let mut flow = Flow { name: name.into(), steps, compensating: StepCount::default() };
+    for tally in tallies.iter().filter(|tally| tally.kind != Kind::Message && tally.flow == name) {
+        let counts = if tally.direction == Direction::Backward {
+            &mut flow.compensating
+        } else {
+            let index = flow.steps.iter().position(|(step, _)| *step == tally.step).unwrap_or_else(|| {
+                flow.steps.push((tally.step.clone(), StepCount::default()));
+                flow.steps.len() - 1
+            });
+            &mut flow.steps[index].1
+        };
+        counts.count += tally.count;
+        if tally.cause.is_unknown() {
+            counts.unknown += tally.count;
+        } else if tally.state == State::Blocked {
+            counts.blocked += tally.count;
+        }
+    }
+    flow
+}
+
+fn groups(tallies: &[Tally]) -> Vec<Group> {
+    let mut by_cause = BTreeMap::<_, Vec<&Tally>>::new();
+    for tally in tallies.iter().filter(|tally| tally.stuck) {
+        let step = (tally.kind != Kind::Message).then_some(&tally.step);
+        // A retry that happens to be in flight is no group of its own.
+        let state = if tally.state == State::Running { State::Waiting } else { tally.state };
+        by_cause.entry((tally.kind, &tally.flow, step, tally.direction, tally.cause, state)).or_default().push(tally);
+    }
+    let group = |((kind, flow, step, direction, cause, state), tallies): (
+        (_, &String, Option<&String>, _, _, _),
+        Vec<&Tally>,
+    )| Group {
+        kind,
+        flow: flow.clone(),
+        step: step.cloned(),
+        direction,
+        cause,
+        state,
+        count: tallies.iter().map(|tally| tally.count).sum(),
+        oldest: tallies.iter().map(|tally| tally.oldest).min().unwrap_or_default(),
+        at_risk: at_risk(tallies),
+    };
+    let mut groups: Vec<_> = by_cause.into_iter().map(group).collect();
+    groups.sort_by_key(|group| (Reverse(group.at_risk.iter().map(|amount| amount.value).max()), group.oldest));
+    groups
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_to_drain_follows_the_recent_slope() {
+        let sample = |seconds: i64, backlog| Sample {
+            at: Timestamp(seconds * 1000),
+            backlog,
+            in_flight: 0,
+            unknown: 0,
+            stuck: 0,
+        };
+        assert_eq!(drain(&sample(60, 300), Some(sample(0, 350))), Drain::EmptyIn(Duration::from_mins(6)));
+        assert_eq!(drain(&sample(60, 300), Some(sample(0, 299))), Drain::Growing);
+        assert_eq!(drain(&sample(60, 300), Some(sample(0, 300))), Drain::Steady);
+        assert_eq!(drain(&sample(60, 300), None), Drain::Unmeasured);
+        assert_eq!(drain(&sample(60, 0), None), Drain::Empty);
+    }
+}

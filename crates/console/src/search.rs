@@ -1,0 +1,95 @@
+//! Finds a case by any number that a customer may have, whole or its beginning.
+
+use std::collections::BTreeSet;
+
+use evenkeel_core::db::Sql;
+use evenkeel_core::{Result, Tx, id, sql, valid};
+use evenkeel_domain::State;
+use evenkeel_orders::CHECKOUT;
+use evenkeel_protocol::{Hit, MatchedBy};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{mask, records};
+
+const MOST_HITS: usize = 12;
+
+/// What is matched, the indexed column, the case's key, and where the two are.
+const PLACES: [(MatchedBy, &str, &str, &str); 9] = [
+    (MatchedBy::Order, "order_no", "order_no", "ek_orders"),
+    (MatchedBy::Reference, "id", "subject", "ek_sagas"),
+    (
+        MatchedBy::Provider,
+        "l.remote_id",
+        "s.subject",
+        "ek_saga_log l [by ek_saga_log_remote] JOIN ek_sagas s ON s.id = l.saga_id",
+    ),
+    (MatchedBy::Request, "request_key", "subject", "ek_requests"),
+    (MatchedBy::Message, "message_id", "COALESCE(subject, message_id)", "ek_outbox [by ek_outbox_message]"),
+    (MatchedBy::Customer, "customer", "order_no", "ek_orders [by ek_orders_customer]"),
+    // Cases that have no order of ours.
+    (MatchedBy::Order, "subject", "subject", "ek_sagas [by ek_sagas_subject]"),
+    (MatchedBy::Order, "subject", "subject", "ek_outbox [by ek_outbox_subject]"),
+    (MatchedBy::Order, "subject", "subject", "ek_entries [by ek_entries_subject]"),
+];
+
+pub(crate) async fn search(tx: &mut Tx<'_>, text: &str) -> Result<Vec<Hit>> {
+    let mut hits = Vec::new();
+    let spellings = spellings(text);
+    for (by, column, case, from) in PLACES {
+        for spelling in &spellings {
+            // A reference is its saga's id and a few more digits.
+            let prefix =
+                if by == MatchedBy::Reference { spelling.get(..id::LENGTH).unwrap_or(spelling) } else { spelling };
+            let select = Sql::from(format!("SELECT {column} AS matched, {case} AS case_key FROM {from} WHERE"));
+            // A customer's latest orders matter most, and any one customer's sort ahead of a longer id's.
+            let mut ranges = vec![sql!(
+                format!("{column} >= ? AND {column} < ? ORDER BY {column}"),
+                prefix,
+                format!("{prefix}{}", char::MAX)
+            )];
+            if by == MatchedBy::Customer {
+                ranges.insert(0, sql!("customer = ? ORDER BY created_at DESC", prefix));
+            }
+            for range in ranges {
+                let found: Vec<(String, Option<String>)> =
+                    tx.all(select.clone().then(range).then(format!("LIMIT {MOST_HITS}"))).await?;
+                hits.extend(found.into_iter().filter_map(|(matched, case)| {
+                    let matched = if prefix.len() < spelling.len() { spelling.clone() } else { matched };
+                    Some(Hit { case: case?, by, matched, state: None, amount: None })
+                }));
+            }
+        }
+    }
+    hits.sort_by_key(|hit| !spellings.contains(&hit.matched));
+    let mut seen = BTreeSet::new();
+    hits.retain(|hit| seen.insert(hit.case.clone()));
+    hits.truncate(MOST_HITS);
+    describe(tx, &mut hits).await?;
+    Ok(hits)
+}
+
+/// The text as typed, and as it was probably meant: without stray spaces or full-width forms, and in either case.
+fn spellings(text: &str) -> BTreeSet<String> {
+    let is_stray = |c: &char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}');
+    let tidy: String = text.nfkc().filter(|c| !is_stray(c)).collect();
+    let tidy = tidy.trim_start_matches('#');
+    let spellings = [text.trim().into(), tidy.into(), tidy.to_uppercase(), tidy.to_lowercase()];
+    spellings.into_iter().filter(|spelling: &String| valid::key("search", spelling).is_ok()).collect()
+}
+
+async fn describe(tx: &mut Tx<'_>, hits: &mut [Hit]) -> Result<()> {
+    let select = sql!(
+        "SELECT saga_key, state, amount, unit FROM ek_sagas [by ek_sagas_key] WHERE name = ? AND saga_key IN",
+        CHECKOUT
+    );
+    let select = select.list(hits.iter().map(|hit| &hit.case));
+    for (case, state, value, unit) in tx.all::<(String, State, _, _)>(select).await? {
+        if let Some(hit) = hits.iter_mut().find(|hit| hit.case == case) {
+            (hit.state, hit.amount) = (Some(state), records::amount(value, unit));
+        }
+    }
+    for hit in hits.iter_mut().filter(|hit| hit.by == MatchedBy::Customer) {
+        hit.matched = mask::customer(&hit.matched);
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! Users and their passwords.
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use evenkeel_core::db::Rows;
+use evenkeel_core::{Db, Error, Result, Tx, args, valid};
+use evenkeel_domain::{Problem, Refusal};
+use evenkeel_protocol::{AuditEvent, Password, Role};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::audit;
+
+pub(crate) const NAME_BYTES: usize = 64;
+const SHORTEST_PASSWORD: usize = 12;
+const PASSWORD_BYTES: usize = 1024;
+
+/// Adds a user on behalf of `actor`, who holds the database's own credentials.
+pub async fn add(db: &Db, actor: &str, name: &str, role: Role, password: &Password) -> Result<()> {
+    let hash = &hash_new(password).await?;
+    db.transact(|tx| Box::pin(insert(tx, actor, name, role, Some(hash)))).await
+}
+
+/// Adds an admin, if there are no users at all.
+pub async fn add_first_admin(db: &Db, name: &str, password: &Password) -> Result<()> {
+    let hash = &hash_new(password).await?;
+    db.transact(|tx| {
+        Box::pin(async move {
+            insert(tx, &canonical(name), name, Role::Admin, Some(hash)).await?;
+            // The audit log's head is locked by now, so of two first admins the later one sees the other.
+            if count(tx).await? == 1 { Ok(()) } else { Err(Refusal::Forbidden.into()) }
+        })
+    })
+    .await
+}
+
+/// Adds one user for each role, named after it and without a password, for a role picker to sign in as.
+pub async fn add_one_per_role(tx: &mut Tx<'_>, actor: &str) -> Result<()> {
+    for role in Role::ALL {
+        insert(tx, actor, role.code(), *role, None).await?;
+    }
+    Ok(())
+}
+
+pub async fn count(tx: &mut Tx<'_>) -> Result<i64> {
+    Ok(tx.one::<(i64,)>("SELECT COUNT(*) FROM ek_users").await?.0)
+}
+
+/// Names differ by more than case or width, so that nobody can pass for someone else in the audit log.
+pub(crate) fn canonical(name: &str) -> String {
+    name.nfkc().collect::<String>().trim().to_lowercase()
+}
+
+async fn insert(tx: &mut Tx<'_>, actor: &str, name: &str, role: Role, hash: Option<&String>) -> Result<()> {
+    let name = canonical(name);
+    valid::text("name", &name, NAME_BYTES)?;
+    let row =
+        Rows::new("ek_users", "name, role, password_hash, created_at").with(args![name, role.code(), hash, tx.now()]);
+    if !tx.insert_new(row).await? {
+        return Err(Refusal::UserExists { name }.into());
+    }
+    audit::append(tx, actor, None, &AuditEvent::UserAdded { name, role }).await
+}
+
+async fn hash_new(password: &Password) -> Result<String> {
+    let too_short = Problem::TooShort { min: SHORTEST_PASSWORD };
+    valid::require("password", password.0.chars().count() >= SHORTEST_PASSWORD, too_short)?;
+    valid::text("password", &password.0, PASSWORD_BYTES)?;
+    let hash =
+        with_argon2id(password, |argon2, bytes| argon2.hash_password(bytes).map(|hash| hash.to_string())).await?;
+    hash.map_err(|error| Error::Broken(error.to_string()))
+}
+
+/// Without a hash it does the same work, so that the time taken does not tell which names exist.
+pub(crate) async fn password_matches(password: &Password, hash: Option<String>) -> Result<bool> {
+    with_argon2id(password, move |argon2, bytes| match hash.as_deref().map(PasswordHash::new) {
+        Some(Ok(hash)) => argon2.verify_password(bytes, &hash).is_ok(),
+        _ => {
+            drop(argon2.hash_password(bytes));
+            false
+        }
+    })
+    .await
+}
+
+/// The password is normalised, since two keyboards can send different bytes for the same letters.
+async fn with_argon2id<T: Send + 'static>(
+    password: &Password,
+    work: impl FnOnce(Argon2<'_>, &[u8]) -> T + Send + 'static,
+) -> Result<T> {
+    let password: String = password.0.nfkc().collect();
+    let task = tokio::task::spawn_blocking(move || work(Argon2::default(), password.as_bytes()));
+    task.await.map_err(|error| Error::Broken(error.to_string()))
+}

@@ -1,0 +1,219 @@
+use evenkeel_domain::{Action, Amount, Cause, Direction, Happening, State, Timestamp, codes};
+
+use crate::{AuditEvent, Offer, messages};
+
+codes! {
+    /// What has happened?
+    pub enum Situation {
+        Completed,
+        RolledBack,
+        Refunded,
+        InProgress,
+        Pending,
+        Unreachable,
+        Unknown,
+        NotFound,
+        Refused,
+        AmountDiffers,
+        TooLate,
+        Undoing,
+        UndoRefused,
+        UndoUnconfirmed,
+        Broken,
+        MessageWaiting,
+        MessageFailing,
+        MessageRejected,
+        MessageBroken,
+        MessageDelivered,
+        EntriesOnly,
+    }
+}
+
+codes! {
+    /// Is it safe to retry?
+    pub enum Safety {
+        NothingToRetry,
+        NotNeeded,
+        Safe,
+        SameReferenceOnly,
+        NewUndoReference,
+        SameMessageId,
+        WouldNotHelp,
+    }
+}
+
+codes! {
+    /// Continue or compensate?
+    pub enum Advice {
+        Nothing,
+        Wait,
+        AskFirst,
+        Retry,
+        RetryOrUndo,
+        Undo,
+        GoOn,
+        FixThenRetry,
+    }
+}
+
+codes! {
+    /// What to tell the customer.
+    pub enum CustomerLine {
+        Completed,
+        Processing,
+        AwaitingPayment,
+        ConfirmingPayment,
+        PaidAndDelayed,
+        WrongAmount,
+        Cancelling,
+        Cancelled,
+        RefundUnderWay,
+        Refunded,
+        AlreadyShipped,
+    }
+}
+
+codes! {
+    pub enum StepState {
+        NotStarted,
+        /// The saga is here, and its state is the step's.
+        Current,
+        Done,
+        Failed,
+        Undone,
+    }
+}
+
+codes! {
+    pub enum MatchedBy {
+        Order,
+        Reference,
+        Provider,
+        Request,
+        Message,
+        Customer,
+    }
+}
+
+messages! {
+    /// All the records of one order, or a lone record that has none.
+    pub struct Case {
+        pub key: String,
+        pub order: Option<OrderView>,
+        pub answers: Answers,
+        pub sagas: Vec<SagaView>,
+        pub deliveries: Vec<DeliveryView>,
+        pub entries: Vec<EntryView>,
+        /// Oldest first.
+        pub timeline: Vec<Moment>,
+    }
+
+    pub struct Answers {
+        pub situation: Situation,
+        pub safety: Safety,
+        pub advice: Advice,
+        /// For an order, with its money: what was taken, or else its total.
+        pub customer: Option<(CustomerLine, Option<Amount>)>,
+        /// The action that the advice calls for.
+        pub suggested: Option<Offer>,
+        /// The state, step (or topic) and remote (or subscription) of the record that the answers are about.
+        pub state: State,
+        pub since: Timestamp,
+        pub step: String,
+        pub remote: String,
+        pub reference: String,
+        /// What was taken, if anything was, and otherwise what is asked for.
+        pub amount: Option<Amount>,
+        /// A worker has been asked to act now, or is doing so.
+        pub working: bool,
+    }
+
+    pub struct OrderView {
+        /// Masked.
+        pub customer: String,
+        pub total: Amount,
+        pub request: String,
+        pub placed_at: Timestamp,
+        pub lines: Vec<LineView>,
+    }
+
+    pub struct LineView {
+        pub sku: String,
+        pub quantity: i64,
+        pub unit_price: Amount,
+    }
+
+    pub struct SagaView {
+        pub id: String,
+        pub name: String,
+        pub state: State,
+        pub cause: Cause,
+        pub detail: Option<String>,
+        pub direction: Direction,
+        /// When a worker will next call, unless one is calling now.
+        pub due: Option<Timestamp>,
+        pub calling: bool,
+        pub correlation_id: String,
+        pub traceparent: Option<String>,
+        pub steps: Vec<StepView>,
+        pub offers: Vec<Offer>,
+    }
+
+    pub struct StepView {
+        pub name: String,
+        pub state: StepState,
+        pub remote: Option<String>,
+        pub took_ms: Option<i64>,
+    }
+
+    pub struct DeliveryView {
+        pub topic: String,
+        pub subscription: String,
+        pub state: State,
+        pub cause: Cause,
+        pub detail: Option<String>,
+        pub attempts: i64,
+        pub retry: Offer,
+    }
+
+    pub struct EntryView {
+        pub id: i64,
+        /// Masked if it names a customer.
+        pub account: String,
+        pub change: Amount,
+        pub returned: i64,
+        pub original: Option<i64>,
+        pub compensate: Offer,
+    }
+
+    pub struct Moment {
+        pub at: Timestamp,
+        pub incident: Incident,
+    }
+
+    pub enum Incident {
+        Step {
+            step: String,
+            action: Action,
+            happening: Happening,
+            repeats: i64,
+            until: Timestamp,
+            reference: Option<String>,
+            remote_id: Option<String>,
+            detail: Option<String>,
+        },
+        /// `subscription` is `None` while the message is not routed, and when no subscription wants it.
+        Message { id: Option<String>, topic: String, subscription: Option<String>, state: State, attempts: i64 },
+        Entry { id: i64, account: String, change: Amount, original: Option<i64> },
+        Person { actor: String, event: AuditEvent },
+    }
+
+    pub struct Hit {
+        pub case: String,
+        pub by: MatchedBy,
+        /// The whole number that matched. A customer's is masked.
+        pub matched: String,
+        pub state: Option<State>,
+        pub amount: Option<Amount>,
+    }
+}

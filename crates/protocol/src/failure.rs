@@ -1,0 +1,51 @@
+use evenkeel_domain::Refusal;
+
+use crate::messages;
+
+messages! {
+    /// Why a request has no reply. A `detail` is the raw cause, to be shown beneath the plain words.
+    #[derive(strum::IntoStaticStr, strum::VariantNames)]
+    #[strum(serialize_all = "snake_case")]
+    pub enum Failure {
+        Refused(Refusal),
+        NotSignedIn,
+        NotConnected,
+        Unreachable { detail: String },
+        AccessDenied,
+        NoSuchDatabase,
+        BadUrl { detail: String },
+        NotMigrated,
+        SchemaOlder,
+        SchemaNewer,
+        SchemaDiffers,
+        Busy,
+        /// The commit was not confirmed. Sending the same command again is safe, and settles it.
+        OutcomeUnknown,
+        BadConfiguration { detail: String },
+        DemoInUse,
+        /// The demo's folder holds a database that the demo did not make.
+        NotTheDemo { detail: String },
+        Internal { detail: String },
+    }
+}
+
+impl Failure {
+    pub fn code(&self) -> &'static str {
+        self.into()
+    }
+
+    pub fn internal(error: impl std::fmt::Display) -> Self {
+        Self::Internal { detail: error.to_string() }
+    }
+
+    pub fn detail(&self) -> Option<&str> {
+        match self {
+            Self::Unreachable { detail }
+            | Self::BadUrl { detail }
+            | Self::BadConfiguration { detail }
+            | Self::NotTheDemo { detail }
+            | Self::Internal { detail } => Some(detail),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,136 @@
+use std::time::Duration;
+
+use evenkeel_domain::{AgeBand, Amount, Cause, Direction, Filter, Kind, Record, Risk, State, Timestamp, codes};
+
+use crate::messages;
+
+codes! {
+    pub enum Span {
+        Hour,
+        Day,
+        Week,
+        Month,
+    }
+}
+
+impl Span {
+    /// How far back a chart goes, and how much time each of its points covers.
+    pub fn length_and_step(self) -> (Duration, Duration) {
+        let (hours, minutes) = match self {
+            Self::Hour => (1, 1),
+            Self::Day => (24, 15),
+            Self::Week => (7 * 24, 60),
+            Self::Month => (30 * 24, 6 * 60),
+        };
+        (Duration::from_hours(hours), Duration::from_mins(minutes))
+    }
+}
+
+messages! {
+    /// What every screen shows in its frame.
+    pub struct Pulse {
+        pub now: Timestamp,
+        pub workers: i64,
+        pub stuck: i64,
+        /// Whether something is due for a worker.
+        pub work_waits: bool,
+    }
+
+    pub struct Overview {
+        pub stuck: i64,
+        pub at_risk: Vec<(Risk, Vec<Amount>)>,
+        pub in_flight: i64,
+        pub compensating: i64,
+        pub unknown: i64,
+        /// Of the unknown outcomes, those whose automatic checks have run out.
+        pub unknown_blocked: i64,
+        pub next_check: Option<Timestamp>,
+        pub backlog: i64,
+        pub drain: Drain,
+        pub flows: Vec<Flow>,
+        pub ages: Vec<(AgeBand, i64)>,
+        /// Ranked by money and then by age.
+        pub groups: Vec<Group>,
+    }
+
+    /// Where the outbox backlog is heading.
+    pub enum Drain {
+        Empty,
+        EmptyIn(Duration),
+        Steady,
+        Growing,
+        /// There is no recent sample to compare with.
+        Unmeasured,
+    }
+
+    /// Where the runs of one saga are.
+    pub struct Flow {
+        pub name: String,
+        pub steps: Vec<(String, StepCount)>,
+        pub compensating: StepCount,
+    }
+
+    #[derive(Default, Copy)]
+    pub struct StepCount {
+        pub count: i64,
+        pub unknown: i64,
+        /// Blocked for any other cause than an unknown outcome.
+        pub blocked: i64,
+    }
+
+    /// Stuck records with one cause.
+    pub struct Group {
+        pub kind: Kind,
+        pub flow: String,
+        /// `None` for messages, which are grouped by subscription.
+        pub step: Option<String>,
+        pub direction: Direction,
+        pub cause: Cause,
+        pub state: State,
+        pub count: i64,
+        pub at_risk: Vec<Amount>,
+        pub oldest: Timestamp,
+    }
+
+    pub struct History {
+        pub span: Span,
+        pub to: Timestamp,
+        /// A step in which no worker took a sample has none here.
+        pub samples: Vec<Sample>,
+    }
+
+    /// The highest figures within one step of time.
+    #[derive(Copy)]
+    pub struct Sample {
+        pub at: Timestamp,
+        pub in_flight: i64,
+        pub unknown: i64,
+        pub backlog: i64,
+        pub stuck: i64,
+    }
+
+    pub struct RecordPage {
+        pub records: Vec<Record>,
+        /// From 0. It is not the page that was asked for if the list has shrunk.
+        pub page: u32,
+        /// How many records come before this page.
+        pub offset: i64,
+        pub total: i64,
+    }
+}
+
+impl Group {
+    /// Selects exactly the records of this group.
+    pub fn filter(&self) -> Filter {
+        Filter {
+            kinds: vec![self.kind],
+            flow: Some(self.flow.clone()),
+            step: self.step.clone(),
+            direction: Some(self.direction),
+            causes: vec![self.cause],
+            blocked: Some(self.state == State::Blocked),
+            only_stuck: true,
+            ..Filter::default()
+        }
+    }
+}
