@@ -1,0 +1,221 @@
+//! The configuration file. `docs/configuration.md` describes every key.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::time::Duration;
+
+use humantime_serde::re::humantime::format_duration;
+use secrecy::SecretString;
+use serde::Deserialize;
+
+/// Its text names keys and lines, and never quotes the file, which may hold secrets.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct ConfigError(pub String);
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Config {
+    database: Option<SecretString>,
+    database_env: Option<String>,
+    pub remotes: BTreeMap<String, Remote>,
+    pub checkout: Option<Checkout>,
+    pub subscriptions: Vec<Subscription>,
+    pub workers: Workers,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Remote {
+    pub kind: RemoteKind,
+    url: Option<SecretString>,
+    url_env: Option<String>,
+    secret: Option<SecretString>,
+    secret_env: Option<String>,
+    #[serde(with = "humantime_serde", default = "seconds::<10>")]
+    pub timeout: Duration,
+    #[serde(with = "humantime_serde", default = "seconds::<86_400>")]
+    pub give_up_after: Duration,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RemoteKind {
+    Http,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Checkout {
+    pub payment: String,
+    pub fulfilment: String,
+    #[serde(with = "humantime_serde", default = "seconds::<1800>")]
+    pub pay_within: Duration,
+    /// `ledger`, `none`, or the name of a remote.
+    pub stock: Option<String>,
+    #[serde(default)]
+    pub on_fulfilment_failure: OnFulfilmentFailure,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OnFulfilmentFailure {
+    #[default]
+    Block,
+    Refund,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Subscription {
+    /// The remote's name, if left out.
+    pub name: Option<String>,
+    pub topics: Vec<String>,
+    pub remote: String,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Workers {
+    #[serde(with = "humantime_serde")]
+    pub lease: Duration,
+    pub concurrency: usize,
+}
+
+impl Default for Workers {
+    fn default() -> Self {
+        let evenkeel_core::worker::Settings { lease, concurrency } = Default::default();
+        Self { lease, concurrency }
+    }
+}
+
+fn seconds<const N: u64>() -> Duration {
+    Duration::from_secs(N)
+}
+
+impl Config {
+    pub fn read(path: &Path) -> Result<Self, ConfigError> {
+        let text = std::fs::read_to_string(path).map_err(|error| ConfigError(error.to_string()));
+        text.and_then(|text| Self::parse(&text)).map_err(|error| ConfigError(format!("{}: {error}", path.display())))
+    }
+
+    pub fn parse(text: &str) -> Result<Self, ConfigError> {
+        let config: Self = toml::from_str(text).map_err(|error| {
+            let line =
+                text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count() + 1;
+            ConfigError(format!("line {line}: {}", without_quoted_values(error.message())))
+        })?;
+        config.validate()?;
+        Ok(config)
+    }
+
+    pub fn database(&self) -> Result<Option<SecretString>, ConfigError> {
+        given("database", &self.database, &self.database_env)
+    }
+
+    /// The remote that the key `used_by` names.
+    pub fn remote(&self, name: &str, used_by: &str) -> Result<&Remote, ConfigError> {
+        self.remotes
+            .get(name)
+            .ok_or_else(|| ConfigError(format!("{used_by} is \"{name}\", and there is no [remotes.{name}]")))
+    }
+
+    fn validate(&self) -> Result<(), ConfigError> {
+        let (second, year) = (Duration::from_secs(1), Duration::from_hours(365 * 24));
+        within("workers.lease", self.workers.lease, second..=Duration::from_hours(1))?;
+        if !(1..=1000).contains(&self.workers.concurrency) {
+            return Err(ConfigError("workers.concurrency must be from 1 to 1000".into()));
+        }
+        for (name, remote) in &self.remotes {
+            within(
+                &format!("remotes.{name}.timeout"),
+                remote.timeout,
+                Duration::from_millis(10)..=Duration::from_mins(5),
+            )?;
+            within(&format!("remotes.{name}.give_up_after"), remote.give_up_after, second..=year)?;
+        }
+        self.checkout.iter().try_for_each(|checkout| within("checkout.pay_within", checkout.pay_within, second..=year))
+    }
+}
+
+impl Remote {
+    /// Its URL and its secret. The environment is read only now, so that commands that call nothing need neither.
+    pub fn address(&self, name: &str) -> Result<(SecretString, SecretString), ConfigError> {
+        let required = |key, value, variable| {
+            let key = format!("remotes.{name}.{key}");
+            given(&key, value, variable)?.ok_or_else(|| ConfigError(format!("{key} or {key}_env is missing")))
+        };
+        Ok((required("url", &self.url, &self.url_env)?, required("secret", &self.secret, &self.secret_env)?))
+    }
+}
+
+fn given(
+    key: &str,
+    value: &Option<SecretString>,
+    variable: &Option<String>,
+) -> Result<Option<SecretString>, ConfigError> {
+    match (value, variable) {
+        (Some(_), Some(_)) => Err(ConfigError(format!("{key} and {key}_env are both given; keep one"))),
+        // The name is not repeated, in case the secret itself was written there.
+        (None, Some(variable)) => match std::env::var(variable) {
+            Ok(value) => Ok(Some(value.into())),
+            Err(_) => Err(ConfigError(format!("the environment variable that {key}_env names is not set"))),
+        },
+        (value, None) => Ok(value.clone()),
+    }
+}
+
+fn within(key: &str, value: Duration, range: RangeInclusive<Duration>) -> Result<(), ConfigError> {
+    let (least, most) = (format_duration(*range.start()), format_duration(*range.end()));
+    if range.contains(&value) { Ok(()) } else { Err(ConfigError(format!("{key} must be from {least} to {most}"))) }
+}
+
+/// serde repeats a string that is in the wrong place, and that string may be a secret.
+fn without_quoted_values(message: &str) -> String {
+    match (message.split_once('"'), message.rsplit_once('"')) {
+        (Some((before, _)), Some((_, after))) if message.starts_with("invalid") => {
+            format!("{}{after}", before.trim_end())
+        }
+        _ => message.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn error(text: &str) -> String {
+        Config::parse(text).unwrap_err().0
+    }
+
+    #[test]
+    fn an_unknown_key_is_named_with_its_line() {
+        assert!(
+            error("database = \"sqlite:a\"\n\n[workers]\nleese = \"3s\"").starts_with("line 4: unknown field `leese`")
+        );
+    }
+
+    #[test]
+    fn errors_do_not_repeat_secrets() {
+        for text in [
+            "[remotes.a]\nsecret = whsec_hush",
+            "[remotes]\na = \"whsec_hush\"",
+            "[remotes.a]\nsecrit = \"whsec_hush\"",
+        ] {
+            assert!(error(text).starts_with("line 2: ") && !error(text).contains("hush"), "{}", error(text));
+        }
+    }
+
+    #[test]
+    fn a_file_saved_on_windows_reads_the_same() {
+        let config = Config::parse("\u{feff}[workers]\r\nlease = \"45s\"\r\n").unwrap();
+        assert_eq!(config.workers.lease, Duration::from_secs(45));
+    }
+
+    #[test]
+    fn values_out_of_range_are_refused() {
+        assert_eq!(error("[workers]\nlease = \"0s\""), "workers.lease must be from 1s to 1h");
+        assert_eq!(error("[workers]\nconcurrency = 0"), "workers.concurrency must be from 1 to 1000");
+    }
+}

@@ -1,0 +1,70 @@
+//! The demo shop: the real core and workers, running against the sandbox.
+
+mod folder;
+mod history;
+mod live;
+mod shop;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use evenkeel_console::{Console, Entrance, failure};
+use evenkeel_core::Db;
+use evenkeel_core::db::Access;
+use evenkeel_protocol::Failure;
+use evenkeel_sandbox::Sandbox;
+
+use self::folder::Folder;
+pub use self::folder::{SANDBOX_FILE, SHOP_FILE};
+use self::shop::Shop;
+use crate::workers::Running;
+
+pub struct Demo {
+    console: Console,
+    sandbox: Arc<Sandbox>,
+    running: Running,
+    _folder: Folder,
+}
+
+impl Demo {
+    /// Opens the demo that is kept in `path`, and makes it first if there is none or `reset` is asked for.
+    pub async fn open(path: &Path, reset: bool) -> Result<Self, Failure> {
+        let folder = Folder::claim(path)?;
+        if reset || !folder.is_complete()? {
+            folder.empty()?;
+        }
+        let sandbox = Arc::new(Sandbox::start(&folder.sandbox()).await.map_err(Failure::internal)?);
+        if !folder.is_complete()? {
+            let db = Db::connect(&folder.shop_url(), Access::Scratch).await.map_err(failure)?;
+            db.migrate().await.map_err(failure)?;
+            history::make(&db, &sandbox).await?;
+            db.close().await;
+            folder.mark_complete()?;
+        }
+        let db = match Db::open(&folder.shop_url()).await {
+            Ok(db) => db,
+            // Made by another build, or damaged. It holds nothing that cannot be made again.
+            Err(error) if !reset => {
+                tracing::info!(%error, "the demo is being made anew");
+                sandbox.books().close().await;
+                drop((sandbox, folder));
+                return Box::pin(Self::open(path, true)).await;
+            }
+            Err(error) => return Err(failure(error)),
+        };
+        let (shop, workers) = Shop::open(&db, &sandbox).await?;
+        let mut running = workers.start();
+        running.spawn(|stop| live::run(shop, stop));
+        Ok(Self { console: Console::new(&db, Entrance::RolePicker), sandbox, running, _folder: folder })
+    }
+
+    pub fn console(&self) -> &Console {
+        &self.console
+    }
+
+    pub async fn close(self) {
+        self.running.stop().await;
+        self.console.db().close().await;
+        self.sandbox.books().close().await;
+    }
+}

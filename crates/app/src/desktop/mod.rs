@@ -1,0 +1,193 @@
+//! Everything that the desktop app does behind its window: it keeps connections, opens one, and answers the UI.
+
+mod address;
+mod saved;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use evenkeel_console::{Console, Entrance, failure, reply, user};
+use evenkeel_core::db::Access;
+use evenkeel_core::{Db, Engine, valid};
+use evenkeel_protocol::{
+    Begin, Connection, DesktopRequest, Envelope, Failure, Launched, Opened, Password, Request, ask,
+};
+use serde_json::Value;
+use tokio::sync::{Mutex, RwLock};
+
+use self::address::Address;
+use self::saved::Saved;
+use crate::config::Config;
+use crate::demo::Demo;
+use crate::workers::{Running, StartError, Workers};
+
+/// Where database passwords are kept: the system's keyring. Its calls may block.
+pub trait Vault: Send + Sync + 'static {
+    fn get(&self, url: &str) -> Option<String>;
+
+    /// Returns whether it was kept.
+    fn set(&self, url: &str, password: &str) -> bool;
+
+    fn delete(&self, url: &str);
+}
+
+pub struct Desktop {
+    home: PathBuf,
+    vault: Arc<dyn Vault>,
+    /// Held for the whole of a desktop request, so that they run one at a time. True until `--demo` has been obeyed.
+    demo_asked_for: Mutex<bool>,
+    open: RwLock<Option<Open>>,
+}
+
+enum Open {
+    Demo(Demo),
+    Database(Console, Option<Running>),
+}
+
+/// The platform's usual folder for this app's data.
+pub fn default_home() -> Option<PathBuf> {
+    directories::ProjectDirs::from("", "", "Evenkeel").map(|folders| folders.data_local_dir().into())
+}
+
+impl Desktop {
+    pub fn new(home: &Path, vault: impl Vault, open_demo: bool) -> Self {
+        Self {
+            home: home.into(),
+            vault: Arc::new(vault),
+            demo_asked_for: Mutex::new(open_demo),
+            open: RwLock::default(),
+        }
+    }
+
+    /// Takes an [`Envelope`] as JSON, and gives a `Result<Reply, Failure>` as JSON.
+    pub async fn handle(&self, envelope: &str) -> String {
+        let result = match serde_json::from_str(envelope) {
+            Ok(Envelope { request: Request::Desktop(request), .. }) => self.handle_own(&request).await,
+            Ok(Envelope { request: Request::Console(request), session }) => match self.console().await {
+                Ok(console) => console.handle(session.as_deref(), &request).await,
+                Err(failure) => Err(failure),
+            },
+            Err(_) => Err(Failure::internal("the request cannot be read")),
+        };
+        serde_json::json!(result).to_string()
+    }
+
+    /// Stops the workers, if any, and disconnects.
+    pub async fn close(&self) {
+        let open = self.open.write().await.take();
+        match open {
+            Some(Open::Demo(demo)) => demo.close().await,
+            Some(Open::Database(console, running)) => {
+                if let Some(running) = running {
+                    running.stop().await;
+                }
+                console.db().close().await;
+            }
+            None => {}
+        }
+    }
+
+    async fn console(&self) -> Result<Console, Failure> {
+        match &*self.open.read().await {
+            Some(Open::Demo(demo)) => Ok(demo.console().clone()),
+            Some(Open::Database(console, _)) => Ok(console.clone()),
+            None => Err(Failure::NotConnected),
+        }
+    }
+
+    async fn handle_own(&self, request: &DesktopRequest) -> Result<Value, Failure> {
+        let mut demo_asked_for = self.demo_asked_for.lock().await;
+        let mut saved = Saved::read(&self.home)?;
+        match request {
+            DesktopRequest::Launch(ask) => {
+                let begin = if std::mem::take(&mut *demo_asked_for) { Begin::Demo } else { saved.last };
+                reply(ask, Launched { saved: saved.connections, begin })
+            }
+            DesktopRequest::OpenDemo(ask) => {
+                self.close().await;
+                *self.open.write().await = Some(Open::Demo(Demo::open(&self.home.join("demo"), ask.reset).await?));
+                Saved { last: Begin::Demo, ..saved }.write(&self.home)?;
+                reply(ask, Opened { connection: None, has_users: true, password_not_kept: false })
+            }
+            DesktopRequest::TestConnection(ask) => {
+                let address = self.address(&ask.connection, ask.password.as_ref()).await?;
+                Db::open(&address.with_password()).await.map_err(failure)?.close().await;
+                reply(ask, ())
+            }
+            DesktopRequest::Open(ask) => reply(ask, self.open_database(ask, saved).await?),
+            DesktopRequest::AddFirstAdmin(ask) => reply(
+                ask,
+                user::add_first_admin(self.console().await?.db(), &ask.name, &ask.password).await.map_err(failure)?,
+            ),
+            DesktopRequest::Forget(ask) => {
+                if let Some(url) = saved.forget(&ask.name) {
+                    self.with_vault(move |vault| vault.delete(&url)).await?;
+                }
+                reply(ask, saved.write(&self.home)?)
+            }
+            DesktopRequest::Close(ask) => {
+                self.close().await;
+                reply(ask, Saved { last: Begin::Start, ..saved }.write(&self.home)?)
+            }
+        }
+    }
+
+    async fn open_database(&self, ask: &ask::Open, mut saved: Saved) -> Result<Opened, Failure> {
+        let name = ask.connection.name.trim();
+        valid::text("name", name, 100).map_err(Failure::Refused)?;
+        let address = self.address(&ask.connection, ask.password.as_ref()).await?;
+        let connection = Connection { name: name.into(), url: address.url.clone(), ..ask.connection.clone() };
+        saved.check_name(&connection)?;
+        let config = connection.configuration.as_ref().map(|path| Config::read(path.as_ref())).transpose();
+        let config = config.map_err(|error| start_failure(error.into()))?;
+
+        let access = if ask.migrate { Access::Create } else { Access::Existing };
+        let db = Db::connect(&address.with_password(), access).await.map_err(failure)?;
+        if ask.migrate {
+            db.migrate().await.map_err(failure)?;
+        }
+        db.check_schema().await.map_err(failure)?;
+        let has_users = db.snapshot(|tx| Box::pin(user::count(tx))).await.map_err(failure)? > 0;
+        // A server's database has workers of its own, so this desktop needs no remote's secret.
+        let running = match (db.engine(), config) {
+            (Engine::Sqlite, Some(config)) => Some(Workers::new(&db, &config).await.map_err(start_failure)?.start()),
+            (Engine::Sqlite, None) => Some(Running::history_only(&db)),
+            _ => None,
+        };
+        self.close().await;
+        *self.open.write().await = Some(Open::Database(Console::new(&db, Entrance::Password), running));
+
+        let kept = self
+            .with_vault(move |vault| address.password.is_none_or(|password| vault.set(&address.url, &password)))
+            .await?;
+        saved.remember(&connection);
+        saved.write(&self.home)?;
+        Ok(Opened { connection: Some(connection), has_users, password_not_kept: !kept })
+    }
+
+    /// The keyring is asked by URL, so a password is never sent to another server than it was given for.
+    async fn address(&self, connection: &Connection, typed: Option<&Password>) -> Result<Address, Failure> {
+        let Address { url, password, is_server } = Address::parse(&connection.url)?;
+        let mut password = typed.map(|typed| typed.0.clone()).or(password).filter(|_| is_server);
+        if password.is_none() && is_server {
+            let url = url.clone();
+            password = self.with_vault(move |vault| vault.get(&url)).await?;
+        }
+        Ok(Address { url, password, is_server })
+    }
+
+    async fn with_vault<T: Send + 'static>(
+        &self,
+        call: impl FnOnce(&dyn Vault) -> T + Send + 'static,
+    ) -> Result<T, Failure> {
+        let vault = self.vault.clone();
+        tokio::task::spawn_blocking(move || call(&*vault)).await.map_err(Failure::internal)
+    }
+}
+
+fn start_failure(error: StartError) -> Failure {
+    match error {
+        StartError::Config(error) => Failure::BadConfiguration { detail: error.0 },
+        StartError::Core(error) => failure(error),
+    }
+}

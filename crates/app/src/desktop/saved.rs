@@ -1,0 +1,68 @@
+//! The file of named connections. It holds no password.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use evenkeel_domain::{Problem, Refusal};
+use evenkeel_protocol::{Begin, Connection, Failure};
+use serde::{Deserialize, Serialize};
+
+const FILE: &str = "connections.json";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Saved {
+    pub connections: Vec<Connection>,
+    pub last: Begin,
+}
+
+impl Saved {
+    /// A file that cannot be read is an error, and is never written over.
+    pub fn read(home: &Path) -> Result<Self, Failure> {
+        let path = home.join(FILE);
+        let bad = |error: &dyn std::fmt::Display| Failure::BadConfiguration {
+            detail: format!("{}: {error}", path.display()),
+        };
+        match std::fs::read(&path) {
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| bad(&error)),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Ok(Self { connections: Vec::new(), last: Begin::Start })
+            }
+            Err(error) => Err(bad(&error)),
+        }
+    }
+
+    /// Replaces the file whole or not at all.
+    pub fn write(&self, home: &Path) -> Result<(), Failure> {
+        let write = || {
+            std::fs::create_dir_all(home)?;
+            let mut file = tempfile::NamedTempFile::new_in(home)?;
+            serde_json::to_writer_pretty(&mut file, self)?;
+            file.as_file().sync_all()?;
+            file.persist(home.join(FILE))?;
+            std::io::Result::Ok(())
+        };
+        write().map_err(|error| Failure::internal(format!("{}: {error}", home.join(FILE).display())))
+    }
+
+    /// A name that is saved for another database is not silently taken over.
+    pub fn check_name(&self, connection: &Connection) -> Result<(), Failure> {
+        let is_free = self.connections.iter().all(|saved| saved.name != connection.name || saved.url == connection.url);
+        if is_free { Ok(()) } else { Err(Failure::Refused(Refusal::invalid("name", Problem::Repeated))) }
+    }
+
+    /// Puts a connection first, and makes it the one to open next time.
+    pub fn remember(&mut self, connection: &Connection) {
+        self.connections.retain(|saved| saved.name != connection.name);
+        self.connections.insert(0, connection.clone());
+        self.last = Begin::Saved(connection.clone());
+    }
+
+    /// Returns the connection's URL, if no other connection still needs its password.
+    pub fn forget(&mut self, name: &str) -> Option<String> {
+        let forgotten = self.connections.remove(self.connections.iter().position(|saved| saved.name == name)?);
+        if matches!(&self.last, Begin::Saved(last) if last.name == name) {
+            self.last = Begin::Start;
+        }
+        self.connections.iter().all(|saved| saved.url != forgotten.url).then_some(forgotten.url)
+    }
+}

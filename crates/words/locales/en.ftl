@@ -1,0 +1,636 @@
+# A key of the form `family-code` is chosen by the code of an enum's variant. `**` marks stress in the three answers.
+
+product = Evenkeel
+tagline = Finds the orders that are stuck between your database, your payment provider and your warehouse.
+loading = Loading…
+none = –
+back = ← Back
+copy = Copy
+copied = Copied
+not-copied = Select the text to copy it
+from-to = { $from } → { $to }
+
+## Figures
+
+unit-points = { $n } { $n ->
+        [one] point
+       *[other] points
+    }
+unit-item = { $n } { $n ->
+        [one] item
+       *[other] items
+    }
+time-milliseconds = { $n ->
+        [0] < 1
+       *[other] { $n }
+    } ms
+time-seconds = { $n } s
+time-minutes = { $n } min
+time-hours = { $n } h
+time-hours-minutes = { $hours } h { $minutes } min
+time-days = { $n } d
+time-days-hours = { $days } d { $hours } h
+zone = Times in UTC{ $offset }
+
+# These four are strftime patterns.
+format-time = %H:%M:%S
+format-minute = %H:%M
+format-short-day = %-d %b
+format-day = %A, %-d %B %Y
+
+## Start and sign-in
+
+start-demo = Try the demo shop
+start-demo-text = A tea shop with a week of orders, a payment provider and a warehouse that misbehave, and shoppers who keep coming. It all runs on this computer.
+start-demo-open = Open the demo
+start-demo-reset = Reset and open
+start-demo-preparing = Opening the demo. The first time, it runs a week of orders, which takes a few seconds…
+start-saved = Saved connections
+start-open-saved = Open
+start-forget = Forget
+start-database = Open a database
+connect-name = Name
+connect-environment = Environment
+connect-url = URL
+connect-url-hint = postgres://user@host/shop, mysql://user@host/shop or sqlite:PATH
+connect-password = Database password
+connect-password-hint = Kept in your system’s keyring, never in a file.
+connect-configuration = Configuration file (optional)
+connect-configuration-hint = With one, this app also runs the workers that call your remotes.
+connect-open = Connect
+connect-test = Test
+connect-busy = Connecting…
+connect-works = The connection works, and the database is ready.
+connect-no-tables = The connection works, and the database has no Evenkeel tables yet. They all begin with ek_, and no other table is touched.
+connect-no-file = There is no such file.
+connect-create-tables = Create the tables
+connect-create-file = Create a new database there
+connect-upgrade = Upgrade the tables
+environment-production = Production
+environment-staging = Staging
+environment-development = Development
+connection-badge = { $environment } · { $name }
+demo-badge = DEMO · Tea shop
+other-connection = ← Choose another connection
+password-not-kept = No keyring is available, so the database password was not saved. You will be asked for it next time.
+pick-role = Choose a role
+pick-role-text = The demo needs no password. Start as an operator to resolve a stuck payment.
+sign-in = Sign in
+first-admin = Create the first admin
+first-admin-text = This database has no users yet, and there is no default password.
+first-admin-create = Create and sign in
+user-name = Name
+user-password = Password
+user-password-hint = At least 12 characters.
+user-password-again = Password, again
+passwords-differ = The two passwords differ.
+role-viewer = Viewer
+role-support = Support
+role-finance = Finance
+role-operator = Operator
+role-approver = Approver
+role-admin = Admin
+role-may-viewer = Reads the overview and cases.
+role-may-support = Also asks a remote for a status.
+role-may-finance = As support, and reads the audit log.
+role-may-operator = As support, and retries, cancels and compensates.
+role-may-approver = As operator and finance together.
+role-may-admin = Everything.
+
+## The frame
+
+overview = Overview
+attention = Needs attention
+in-flight = Sagas in flight
+backlog = Outbox backlog
+audit = Audit log
+signed-in-as = { $user } · { $role }
+sign-out = Sign out
+disconnect = Disconnect
+fresh = Live · { $workers ->
+        [0] no worker alive
+        [one] 1 worker alive
+       *[other] { $workers } workers alive
+    }
+stale-badge = ! Stale since { $time }
+stale-since = These figures are from { $time }.
+no-worker = Work is waiting and no worker is alive. Nothing will be sent or checked until someone starts “evenkeel work”.
+search = Order, request, payment or customer number
+search-key = Ctrl K
+search-nothing = Nothing begins with that.
+matched-order = { $number }
+matched-reference = our reference { $number }
+matched-provider = remote’s number { $number }
+matched-request = request { $number }
+matched-message = message { $number }
+matched-customer = customer { $number }
+
+## Overview
+
+headline = { $n ->
+        [0] Nothing needs attention
+        [one] 1 record needs attention
+       *[other] { $n } records need attention
+    }
+headline-calm = No order, saga or message is stuck.
+headline-cause = No money is at risk. Start with: { $cause }.
+headline-money = { $money } is waiting on them: { $parts }
+unknown = Unknown outcomes
+at-risk = Money at risk
+tile-compensating = { $n } compensating
+tile-checks-ran-out = { $n } ran out of automatic checks
+tile-next-check = next automatic check in { $wait }
+tile-all-known = every request is accounted for
+tile-cases = in { $n } stuck { $n ->
+        [one] case
+       *[other] cases
+    }
+tile-oldest = Oldest stuck record
+drain-empty = all delivered
+drain-in = draining: empty in about { $wait }
+drain-steady = not draining
+drain-growing = growing
+drain-unmeasured = no trend measured yet
+risk-unconfirmed = { $money } unconfirmed
+risk-undelivered = { $money } paid, not delivered
+risk-owed = { $money } owed to customers
+flow-title = { $saga }: where sagas are now
+flow-hint = click a step to list them
+flow-list = { $saga } · { $step }
+flow-compensating = Compensating
+flow-unknown = { $n } unknown
+flow-blocked = { $n } blocked
+history = History
+history-empty = No worker has taken a sample in this time.
+tab-in-flight = In flight
+tab-unknown = Unknown
+measure-backlog = { $n } { $n ->
+        [one] message
+       *[other] messages
+    } waiting
+measure-in-flight = { $n } in flight
+measure-unknown = { $n } unknown
+measure-stuck = { $n } stuck
+span-hour = 1 h
+span-day = 24 h
+span-week = 7 d
+span-month = 30 d
+ages = Age of open records
+ages-hint = time since last progress
+ages-list = Open records, aged { $band }
+ages-bar = { $n } aged { $band }
+age-under_minute = < 1 min
+age-under_five_minutes = 1–5 min
+age-under_quarter_hour = 5–15 min
+age-under_hour = 15–60 min
+age-under_day = 1–24 h
+age-older = > 1 d
+
+## Lists
+
+attention-by-cause = Needs attention, by cause
+by-cause = By cause
+ranked = ranked by money and age
+review = Review
+nothing-stuck = Nothing is stuck.
+all-stuck = All stuck records
+stuck-for-cause = Stuck for this cause
+show-all = Show all
+open-records = Open records
+no-records = There are no such records now.
+stuck = Stuck
+retrying = ↻ Retrying
+kind-order = order
+kind-message = message { $topic }
+page-range = { $first }–{ $last } of { $total }
+page-previous = Previous
+page-next = Next
+column-state = State
+column-cause = Cause
+column-records = Records
+column-record = Record
+column-at-risk = At risk
+column-oldest = Oldest
+column-amount = Amount
+column-age = Age
+column-entry = Entry
+column-undoes = Undoes
+column-account = Account
+column-change = Change
+column-returned = Returned
+column-before = Balance before
+column-after = After
+column-item = Item
+column-quantity = Quantity
+column-price = Each
+column-when = When
+column-who = Who
+column-what = What
+column-case = Case
+
+state-scheduled = ◷ Scheduled
+state-waiting = … Waiting
+state-running = ▸ Running
+state-unknown = ? Unknown
+state-compensating = ↶ Compensating
+state-blocked = ! Needs a person
+state-done = ✓ Done
+state-undone = ↶ Undone
+
+saga-checkout = Checkout
+step-create_order = Create order
+step-reserve_stock = Reserve stock
+step-payment = Payment
+step-fulfil = Fulfil
+
+cause-queued = { $name }: waiting for a worker
+cause-behind = { $name }: waiting its turn
+cause-pending = { $direction ->
+        [backward] { $name }: the remote is undoing it
+       *[forward] { $step ->
+            [payment] Waiting for the customer to pay
+            [fulfil] The warehouse is preparing it
+           *[other] { $name }: the remote is working on it
+        }
+    }
+cause-unreachable = { $step ->
+        [payment] Payment provider cannot be reached
+        [fulfil] Warehouse cannot be reached
+       *[other] { $name }: the remote cannot be reached
+    }
+cause-outcome_unknown = { $step ->
+        [payment] Payment outcome unknown
+        [fulfil] Shipment outcome unknown
+       *[other] { $name }: outcome unknown
+    }
+cause-not_found = { $step ->
+        [payment] Provider has no trace of the payment
+       *[other] { $name }: the remote has no trace of it
+    }
+cause-refused = { $step ->
+        [fulfil] Warehouse refused a paid order
+       *[other] { $name }: refused
+    }
+cause-amount_differs = Paid amount differs from the order
+cause-too_late = { $step ->
+        [fulfil] Shipped before it could be cancelled
+       *[other] { $name }: too late to undo
+    }
+cause-undo_refused = { $step ->
+        [payment] Provider refused the refund
+       *[other] { $name }: undoing it was refused
+    }
+cause-undo_unconfirmed = { $step ->
+        [payment] Refund or closing not confirmed
+       *[other] { $name }: undoing it is not confirmed
+    }
+cause-broken = { $name }: could not be processed
+message-unrouted = Waiting for a worker to route it
+message-cause-queued = Waiting for a worker to deliver to { $subscription }
+message-cause-behind = Held behind an earlier message to { $subscription }
+message-cause-unreachable = Subscriber “{ $subscription }” is not answering
+message-cause-refused = Subscriber “{ $subscription }” rejected a message
+message-cause-broken = A message to { $subscription } could not be processed
+
+## The case
+
+case-order = Order { $key }
+case-other = Case { $key }
+case-age = no progress for { $age }
+case-message-stuck = ! A message is stuck
+next-case = Next case →
+working = A worker is on it…
+question-happened = What has happened?
+question-retry = Is it safe to retry?
+question-next = Continue or compensate?
+
+situation-completed = { $order ->
+        [true] The order is **paid and fulfilled.** Every step is confirmed.
+       *[false] Every step is **confirmed done.**
+    }
+situation-rolled_back = { $order ->
+        [true] The order was cancelled, and **the customer was not charged.** Its stock and points are back.
+       *[false] Every step that was tried is **confirmed undone.**
+    }
+situation-refunded = Every step was undone, and **the provider has confirmed the refund of { $money }.**
+situation-in_progress = It has reached “{ $name }”, and **nothing has gone wrong.**
+situation-pending = { $step ->
+        [payment] The order is saved. The provider is **waiting for the customer to pay** { $money }.
+        [fulfil] The order is paid, and **the warehouse is preparing it.**
+       *[other] “{ $remote }” has accepted “{ $name }” and **is not finished.**
+    }
+situation-unreachable = { $step ->
+        [payment] The order is saved. We cannot reach the provider, so **the customer has not been charged.**
+       *[other] We cannot reach “{ $remote }”, so **“{ $name }” has not been sent.**
+    }
+situation-unknown = { $step ->
+        [payment] The order is saved. We asked the provider for { $money } and got no answer: **the customer may have been charged.**
+        [fulfil] The order is paid. We asked the warehouse to ship it and got no answer: **it may have shipped.**
+       *[other] We sent “{ $name }” to “{ $remote }” and got no answer: **it may have taken effect.**
+    }
+situation-not_found = { $step ->
+        [payment] We asked for { $money }, and the provider has no trace of it. **That is no failure:** the request may still arrive.
+       *[other] “{ $remote }” has no trace of “{ $name }”. **That is no failure:** the request may still arrive.
+    }
+situation-refused = { $step ->
+        [fulfil] The customer has paid { $money }, and **the warehouse refused the order.** Nothing has shipped.
+       *[other] **“{ $remote }” refused “{ $name }”.** The earlier steps still stand.
+    }
+situation-amount_differs = **The provider took { $money }, which is not the order’s total.** It is booked as it was taken, and nothing has shipped.
+situation-too_late = { $step ->
+        [fulfil] We tried to cancel the order, but **it had already shipped.** Nothing was refunded or restocked.
+       *[other] We tried to undo “{ $name }”, but **it is too late.** The earlier steps were left as they are.
+    }
+situation-undoing = It is **being undone,** last step first, and has reached “{ $name }”.
+situation-undo_refused = { $step ->
+        [payment] The order is being cancelled, and **the provider refused to refund { $money }.** We still owe it.
+       *[other] **Undoing “{ $name }” was refused.** The earlier steps were left as they are.
+    }
+situation-undo_unconfirmed = { $step ->
+        [payment] The order is being cancelled, and **the provider has not confirmed** that the payment is closed or refunded.
+       *[other] “{ $remote }” **has not confirmed** that “{ $name }” is undone.
+    }
+situation-broken = **“{ $name }” could not be processed:** the shop’s code failed on it, or its data cannot be read. It may have taken effect.
+situation-message_waiting = The message { $step } is saved, and **waits to be delivered.**
+situation-message_failing = The message { $step } is saved, and **“{ $remote }” has not acknowledged it.**
+situation-message_rejected = **“{ $remote }” rejected the message** { $step }. Later messages about this case wait behind it.
+situation-message_broken = **The message { $step } could not be processed:** its payload cannot be read, or the shop’s code failed on it.
+situation-message_delivered = Every message has **reached each subscription** that wants it.
+situation-entries_only = There are only ledger entries under this number.
+
+safety-nothing_to_retry = There is nothing to retry.
+safety-not_needed = There is no need: the workers go on by themselves.
+safety-safe = **Yes.** It has had no effect so far.
+safety-same_reference_only = **Only under the same reference,** as Evenkeel always does. { $step ->
+        [payment] A new one could move the money twice.
+       *[other] A new one could do it twice.
+    }
+safety-new_undo_reference = **Yes.** That attempt definitely failed, so a retry gets a new reference.
+safety-same_message_id = **Yes.** The message keeps its id, so the receiver can ignore a repeat.
+safety-would_not_help = **It would not help.** The answer is definite.
+
+advice-nothing = Neither: it is finished.
+advice-wait = Neither yet: the workers are still on it.
+advice-ask_first = Neither yet: { $step ->
+        [payment] **ask the provider first.**
+       *[other] **ask the remote first.**
+    }
+advice-retry = **Retry** once the remote is back.
+advice-retry_or_undo = **Retry** if the cause has been put right. Otherwise cancel, which undoes every step.
+advice-undo = **Compensate:** cancel the order and refund what was taken.
+advice-go_on = **Continue,** since it cannot be taken back.
+advice-fix_then_retry = Put the cause right, **then retry.** The last error is under Details.
+
+tell-customer = Tell the customer
+customer-completed = Your payment went through, and your order has been shipped.
+customer-processing = We have your order and are processing it.
+customer-awaiting_payment = We are holding your order and have not received your payment yet.
+customer-confirming_payment = We are confirming your payment. Please don’t pay again: if you were charged, your order will go ahead.
+customer-paid_and_delayed = We have your payment of { $money }, and your order is delayed. We will either ship it or refund you in full.
+customer-wrong_amount = You were charged { $money }, which is not your order’s total. Please don’t pay again: we are putting it right.
+customer-cancelling = Your order is being cancelled. If you were charged, you will be refunded in full.
+customer-cancelled = Your order was cancelled, and you were not charged.
+customer-refund_under_way = Your order is being cancelled, and we owe you { $money }. The refund has not been completed yet.
+customer-refunded = Your order was cancelled, and { $money } has been refunded to the way you paid.
+customer-already_shipped = Your order had already shipped, so it could not be cancelled.
+
+saga-title = { $saga } saga
+saga-backward = compensation runs in reverse
+step-state-not_started = Not started
+step-state-current = Current
+step-state-done = ✓ Done
+step-state-failed = ✕ Failed
+step-state-undone = ↶ Undone
+step-local = in our database
+step-took = { $remote } · { $took }
+step-next-call = next call in { $wait }
+step-checks-ran-out = automatic checks have run out
+
+timeline = Timeline
+timeline-hint = saga, outbox, remotes, ledger and people
+mark-done = Done
+mark-waiting = Waiting
+mark-failed = Failed
+mark-undone = Undone
+mark-not-sent = Not sent
+mark-expired = Expired
+mark-blocked = Blocked
+mark-unknown = Unknown
+mark-delivered = Delivered
+mark-message = Message
+mark-ledger = Ledger
+mark-person = Person
+happening-succeeded = { $step ->
+        [create_order] Order saved
+        [reserve_stock] Stock reserved
+        [payment] Payment confirmed
+        [fulfil] The warehouse confirmed the shipment
+       *[other] { $name }: done
+    }
+happening-pending = { $action ->
+        [compensate] { $name }: undoing it is under way
+       *[other] { $name }: accepted, and not finished
+    }
+happening-failed = { $action ->
+        [compensate] { $name }: undoing it was refused
+       *[other] { $name }: refused
+    }
+happening-cancelled = { $name }: cancelled at the remote
+happening-not_found = { $name }: the remote has no trace of it
+happening-undone = { $step ->
+        [create_order] Order cancelled
+        [reserve_stock] Stock released
+        [payment] Payment closed, and anything paid refunded
+        [fulfil] Shipment cancelled
+       *[other] { $name }: undone
+    }
+happening-took_effect = { $name }: too late to cancel, it had taken effect
+happening-not_sent = { $name }: { $action ->
+        [check] a status check could not reach the remote
+       *[other] the remote could not be reached
+    }
+happening-timed_out = { $name }: { $action ->
+        [check] a status check timed out
+        [compensate] undoing it timed out
+       *[execute] no reply in time
+    }
+happening-connection_lost = { $name }: { $action ->
+        [check] a status check lost its connection
+        [compensate] undoing it lost its connection
+       *[execute] the connection was lost before the reply
+    }
+happening-bad_reply = { $name }: { $action ->
+        [check] a status check got an error
+        [compensate] undoing it got an error
+       *[execute] an error came instead of an answer
+    }
+happening-abandoned = { $name }: a worker stopped before it recorded the outcome
+happening-broken = { $name }: could not be processed
+happening-expired = { $name }: no longer waited for, so it is being cancelled
+happening-blocked = Automation stopped here and asked for a person
+happening-with-reason = { $text } (“{ $reason }”)
+happening-repeated = { $text }, { $n } times until { $until }
+message-unwanted = { $topic }, which no subscription wants
+message-new = { $topic }, not routed yet
+message-delivered = { $topic } → { $to }{ $n ->
+        [one] { "" }
+       *[other] , after { $n } attempts
+    }
+message-open = { $topic } → { $to }, { $n ->
+        [0] not tried yet
+        [one] tried once
+       *[other] tried { $n } times
+    }
+entry-booked = #{ $id }: { $change } to { $account }
+entry-compensates = #{ $id } compensates #{ $original }: { $change } to { $account }
+person-did = { $who }: { $what }
+
+ledger = Ledger
+append-only = append-only
+entry-number = #{ $id }
+entry-undoes = undoes #{ $id }
+entry-returned = all returned
+entry-held = held by saga
+entry-money = refund only
+entry-forbidden = operators only
+details = Details
+fact-placed = Placed
+fact-customer = Customer
+fact-request = Request
+fact-correlation = Correlation id
+fact-trace = Trace
+fact-reference = Our reference
+fact-remote-id = Their number
+fact-message-id = Message id
+fact-detail = Last error
+fact-delivery = { $topic } → { $to }
+
+## Actions
+
+other-actions = Other actions
+button-check = Check status now
+button-retry = Retry…
+button-undo = Cancel and undo…
+button-go_on = Continue instead…
+button-redeliver = Send again…
+button-compensate = Compensate…
+deed-check = Check status
+deed-retry = Retry
+deed-undo = Cancel and undo
+deed-go_on = Continue instead of undoing
+deed-redeliver = Send the message again
+deed-compensate = Append a compensating entry
+deed-hint-check = Asks the remote what became of the request.
+deed-hint-retry = Goes on now, and gives the workers a new recovery window.
+deed-hint-undo = Undoes every step in reverse, and refunds what was paid.
+deed-hint-go_on = Stops undoing, and completes the remaining steps.
+dialog-amount = Amount ({ $unit })
+dialog-all-left = All that is left: { $left }
+dialog-needs-amount = Enter an amount to see what it would do.
+dialog-bad-amount = That is not an amount of this unit. Use digits, with a point before any decimals.
+dialog-entries = The new entry
+dialog-entries-later = Entries, as each step is confirmed undone
+dialog-calls = What the workers will do
+dialog-reason = Reason
+dialog-reason-hint = Kept in the audit log with your name.
+dialog-confirm = Confirm
+dialog-cancel = Not now
+dialog-close = Close
+call-execute = Send “{ $step }” to { $remote }
+call-check = Ask { $remote } what became of “{ $step }”, and go on from its answer
+call-compensate = Cancel “{ $step }” at { $remote }
+call-refund = Refund { $money } through { $remote }
+call-deliver = Deliver { $topic } to { $remote }, under the same id
+acted-applied = Applied.
+acted-queued = Applied. The workers take it from here, and the case shows how it goes.
+acted-already = This had already been applied. Nothing was done twice.
+acted-refused = Refused, and nothing was changed. { $why }
+acted-second = { $who } acted first, and nothing was changed by you. { $why }
+
+## The audit log
+
+audit-title = Who did what, when and why
+audit-verify = Verify the chain
+audit-intact = The chain is intact. Keep its head somewhere else, to expose later tampering: { $head }
+audit-broken = The chain is broken at entry { $entry }: the log has been changed or cut off.
+audit-empty = Nothing has been recorded yet.
+audit-newest = Newest
+audit-older = Older
+audit-nobody = (unknown name)
+audit-unreadable = This entry cannot be read.
+audit-balance = { $account }: { $from } → { $to }
+event-signed-in = Signed in
+event-sign-in-refused = Sign-in refused
+event-user-added = Added { $name } as { $role }
+event-limit-set = Set a limit of { $order } per order, and { $day } per person and day
+event-unsubscribed = Removed the subscription { $subscription }
+event-compensated = Compensated #{ $entry } by { $change }
+event-with-reason = { $did } (“{ $reason }”)
+event-refused = “{ $deed }” was refused. { $why }
+did-check = Asked for a status check
+did-retry = Retried
+did-undo = Cancelled it
+did-go_on = Continued it
+did-redeliver = Sent a message again
+did-compensate = Compensated an entry
+
+## When something cannot be done
+
+failure-refused = That was refused.
+failure-not_signed_in = Your sign-in has ended. Please sign in again.
+failure-not_connected = No database is open.
+failure-unreachable = The database cannot be reached. Check that it is running, and that its host and port are right.
+failure-access_denied = The database refused the user name or the password.
+failure-no_such_database = That database does not exist.
+failure-bad_url = That is not a database URL.
+failure-not_migrated = This database has no Evenkeel tables.
+failure-schema_older = This database’s tables are from an older Evenkeel, and need upgrading.
+failure-schema_newer = This database belongs to a newer Evenkeel, and has been left untouched. Update this app to open it.
+failure-schema_differs = This database’s tables were made by a different build of Evenkeel, and have been left untouched.
+failure-busy = The database is busy, and nothing was changed. Try again.
+failure-outcome_unknown = The database did not confirm this, so it may or may not have been applied. Send it again: it cannot take effect twice.
+failure-bad_configuration = A settings file cannot be used.
+failure-demo_in_use = The demo is already open in another window.
+failure-not_the_demo = The demo’s folder holds files that the demo did not make, so it has been left alone. Move them away first.
+failure-internal = Something went wrong inside Evenkeel.
+
+field-name = The name
+field-password = The password
+field-reason = The reason
+field-amount = The amount
+problem-empty = { $field } is empty.
+problem-too_short = { $field } needs at least { $min } characters.
+problem-too_long = { $field } is longer than { $max } bytes.
+problem-too_many = { $field } has more than { $max } items.
+problem-too_deep = { $field } is nested more than { $max } levels deep.
+problem-control_character = { $field } contains a control character.
+problem-out_of_range = { $field } must be a whole number from { $min } to { $max }.
+problem-malformed = { $field } is not in the expected form.
+problem-repeated = { $field } is already in use.
+
+refusal-invalid = The input is not valid.
+refusal-key_reused = This command was already applied with other details. Close this, and look at the case.
+refusal-already_exists = { $name } already exists.
+refusal-no_such_record = There is no such record.
+refusal-insufficient_balance = { $account } has only { $left } left to take back.
+refusal-balance_overflow = The balance of { $account } would be too large.
+refusal-wrong_unit = { $account } is kept in another unit.
+refusal-exceeds_entry = Only { $left } of this entry is left to compensate.
+refusal-nothing_left = This entry has been compensated in full.
+refusal-is_compensation = A compensating entry cannot itself be compensated.
+refusal-money_entry = Money is returned only by a refund that the provider confirms.
+refusal-held_by_saga = A running saga holds this entry. Cancelling the saga returns it.
+refusal-stale = The record has changed since you saw it. Look at it again.
+refusal-finished = It is already finished.
+refusal-call_in_flight = A worker is calling the remote right now.
+refusal-nothing_to_check = No request is in doubt.
+refusal-not_blocked = Only possible once automation has stopped.
+refusal-cannot_continue = This step is not known to stand as ordered.
+refusal-behind_earlier_message = An earlier message must be delivered first.
+refusal-out_of_references = This step has used all its references.
+refusal-forbidden = Your role may not do this.
+refusal-no_limit = No limit is set for { $unit }, so nobody may give it back alone. An admin sets one with “evenkeel limit set”.
+refusal-above_order_limit = That is above the limit: only { $left } more may be given back by hand on this order.
+refusal-above_daily_limit = That is above your limit: you may give back only { $left } more today.
+refusal-wrong_credentials = The name or the password is wrong.
+refusal-user_exists = There is already a user named { $name }.

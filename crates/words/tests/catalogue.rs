@@ -1,0 +1,79 @@
+//! The catalogue and the code agree.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use evenkeel_domain::{Action, AgeBand, Cause, Happening, Problem, Refusal, Risk, State};
+use evenkeel_protocol::{
+    Advice, CustomerLine, Deed, Environment, Failure, MatchedBy, Role, Safety, Situation, Span, StepState,
+};
+use evenkeel_words::has;
+use strum::VariantNames;
+
+fn source(folder: &Path) -> String {
+    let read =
+        |path: std::path::PathBuf| if path.is_dir() { source(&path) } else { std::fs::read_to_string(path).unwrap() };
+    folder.read_dir().unwrap().map(|entry| read(entry.unwrap().path())).collect()
+}
+
+/// The first argument of every `t!`.
+fn used() -> BTreeSet<String> {
+    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let source = source(&here.join("../../ui/src")) + &std::fs::read_to_string(here.join("src/figures.rs")).unwrap();
+    let calls = source.match_indices("t!(").filter(|(at, _)| !source[..*at].ends_with(char::is_alphabetic));
+    calls
+        .filter_map(|(at, _)| Some(source[at + 3..].trim_start().strip_prefix('"')?.split('"').next()?.to_owned()))
+        .collect()
+}
+
+fn families() -> Vec<(&'static str, Vec<&'static str>)> {
+    macro_rules! codes {
+        ($type:ident) => {
+            $type::ALL.iter().map(|it| it.code()).collect()
+        };
+    }
+    let on_messages = [Cause::Queued, Cause::Behind, Cause::Unreachable, Cause::Refused, Cause::Broken];
+    vec![
+        ("advice", codes!(Advice)),
+        ("age", codes!(AgeBand)),
+        ("button", Deed::VARIANTS.into()),
+        ("call", codes!(Action)),
+        ("cause", codes!(Cause)),
+        ("customer", codes!(CustomerLine)),
+        ("deed", Deed::VARIANTS.into()),
+        ("deed-hint", vec!["check", "retry", "undo", "go_on"]),
+        ("did", Deed::VARIANTS.into()),
+        ("environment", codes!(Environment)),
+        ("failure", Failure::VARIANTS.into()),
+        ("field", vec!["name", "password", "reason", "amount"]),
+        ("happening", codes!(Happening)),
+        ("matched", codes!(MatchedBy)),
+        ("message-cause", on_messages.map(Cause::code).into()),
+        ("problem", Problem::VARIANTS.into()),
+        ("refusal", Refusal::VARIANTS.into()),
+        ("risk", codes!(Risk)),
+        ("role", codes!(Role)),
+        ("role-may", codes!(Role)),
+        ("safety", codes!(Safety)),
+        ("saga", vec!["checkout"]),
+        ("situation", codes!(Situation)),
+        ("span", codes!(Span)),
+        ("state", codes!(State)),
+        ("step", vec!["create_order", "reserve_stock", "payment", "fulfil"]),
+        ("step-state", codes!(StepState)),
+        ("unit", vec!["points", "item"]),
+    ]
+}
+
+#[test]
+fn every_message_that_can_be_asked_for_exists_and_no_other() {
+    let mut wanted = used();
+    for (family, codes) in families() {
+        wanted.remove(family);
+        wanted.extend(codes.into_iter().map(|code| format!("{family}-{code}")));
+    }
+    assert_eq!(wanted.iter().filter(|key| !has(key)).collect::<Vec<_>>(), [""; 0], "missing");
+    let lines = include_str!("../locales/en.ftl").lines().filter(|line| line.starts_with(char::is_alphabetic));
+    let unused: Vec<_> = lines.filter_map(|line| line.split(' ').next()).filter(|key| !wanted.contains(*key)).collect();
+    assert_eq!(unused, [""; 0], "unused");
+}

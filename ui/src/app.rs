@@ -1,0 +1,142 @@
+//! The state that outlives pages, and the only timer.
+
+use std::time::Duration;
+
+use evenkeel_domain::{Filter, Timestamp};
+use evenkeel_protocol::{Ask, Failure, Opened, Session, ask};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use crate::{backend, entrance, frame};
+
+const REFRESH_EVERY_S: u64 = 2;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Route {
+    Overview,
+    Attention,
+    Records { title: String, filter: Filter },
+    Case(String),
+    Audit,
+}
+
+#[derive(Clone, Copy)]
+pub struct App {
+    pub opened: RwSignal<Option<Opened>>,
+    pub session: RwSignal<Option<Session>>,
+    pub route: RwSignal<Route>,
+    /// The page that a case was opened from.
+    behind: StoredValue<Route>,
+    /// The cases of the list that was last opened from, for "next case".
+    pub queue: RwSignal<Vec<String>>,
+    /// The group that is chosen in Needs attention. It is kept while one of its cases is open.
+    pub chosen_group: RwSignal<Option<Filter>>,
+    /// The database's time, ticking each second.
+    pub now: RwSignal<Timestamp>,
+    skew_ms: StoredValue<i64>,
+    /// Asks every live view to refresh, unless it is still waiting for a reply.
+    pub poll: Trigger,
+    /// Counts the changes made from this window. After one, even a reply that is on its way is out of date.
+    pub changes: RwSignal<u64>,
+    /// Whether the last connection has yet to be opened by itself.
+    pub launching: StoredValue<bool>,
+}
+
+pub fn use_app() -> App {
+    expect_context()
+}
+
+pub fn root() -> impl IntoView {
+    let app = App {
+        opened: RwSignal::new(None),
+        session: RwSignal::new(None),
+        route: RwSignal::new(Route::Overview),
+        behind: StoredValue::new(Route::Overview),
+        queue: RwSignal::default(),
+        chosen_group: RwSignal::default(),
+        now: RwSignal::new(local_now()),
+        skew_ms: StoredValue::new(0),
+        poll: Trigger::new(),
+        changes: RwSignal::new(0),
+        launching: StoredValue::new(true),
+    };
+    provide_context(app);
+    // A timer of a page's own would outlive the page and touch its disposed signals.
+    let seconds = std::cell::Cell::new(0_u64);
+    let tick = move || {
+        app.now.set(Timestamp(local_now().0 + app.skew_ms.get_value()));
+        if seconds.replace(seconds.get() + 1).is_multiple_of(REFRESH_EVERY_S) {
+            app.poll.notify();
+        }
+    };
+    set_interval(tick, Duration::from_secs(1));
+
+    move || match (app.opened.get(), app.session.get()) {
+        (None, _) => untrack(entrance::start).into_any(),
+        (Some(opened), None) => untrack(|| entrance::sign_in(opened)).into_any(),
+        (Some(opened), Some(session)) => untrack(|| frame::frame(opened, session)).into_any(),
+    }
+}
+
+fn local_now() -> Timestamp {
+    Timestamp(js_sys::Date::now() as i64)
+}
+
+impl App {
+    pub async fn ask<A: Ask>(self, ask: A) -> Result<A::Reply, Failure> {
+        let token = || self.session.with_untracked(|session| session.as_ref().map(|session| session.token.clone()));
+        let sent_with = token();
+        let reply = backend::send(sent_with.clone(), ask).await;
+        if matches!(reply, Err(Failure::NotSignedIn)) && sent_with.is_some() && sent_with == token() {
+            self.session.set(None);
+        }
+        reply
+    }
+
+    /// Ages are counted on the database's clock, however wrong this machine's is.
+    pub fn set_clock(self, now: Timestamp) {
+        self.skew_ms.set_value(now.0 - local_now().0);
+    }
+
+    pub fn go(self, route: Route) {
+        let here = self.route.get_untracked();
+        if here != route {
+            // From a case, "back" leads to the list, however many cases were gone through.
+            if !matches!(here, Route::Case(_)) {
+                self.behind.set_value(here);
+            }
+            self.route.set(route);
+        }
+    }
+
+    pub fn back(self) {
+        self.route.set(self.behind.get_value());
+    }
+
+    pub fn enter(self, session: Session) {
+        // Whoever signs in may not be allowed to see the audit log that was open.
+        if self.route.get_untracked() == Route::Audit {
+            self.route.set(Route::Overview);
+        }
+        self.session.set(Some(session));
+    }
+
+    pub fn sign_out(self) {
+        spawn_local(async move {
+            // If the database is away, the session is forgotten here and expires there.
+            let _ = self.ask(ask::SignOut).await;
+            self.session.set(None);
+        });
+    }
+
+    pub fn disconnect(self) {
+        spawn_local(async move {
+            let _ = self.ask(ask::SignOut).await;
+            let _ = self.ask(ask::Close).await;
+            self.session.set(None);
+            self.opened.set(None);
+            self.route.set(Route::Overview);
+            self.chosen_group.set(None);
+        });
+    }
+}

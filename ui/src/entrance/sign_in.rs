@@ -1,0 +1,79 @@
+//! Signing in: by password, by picking a role in the demo, or by becoming a new database's first admin.
+
+use evenkeel_protocol::{Opened, Password, Role, ask};
+use evenkeel_words::t;
+use leptos::prelude::*;
+
+use super::connection_badge;
+use crate::app::use_app;
+use crate::live::Errand;
+use crate::widgets::{Tone, brand, card, field, notice};
+
+pub fn sign_in(opened: Opened) -> impl IntoView {
+    let app = use_app();
+    let (title, body) = match opened.connection {
+        None => (t!("pick-role"), role_picker().into_any()),
+        Some(_) if opened.has_users => (t!("sign-in"), credentials(false).into_any()),
+        Some(_) => (t!("first-admin"), credentials(true).into_any()),
+    };
+    view! {
+        <main class="entrance stack">
+            {brand()}
+            {card(title, connection_badge(opened.connection.as_ref()), body)}
+            {opened.password_not_kept.then(|| notice(Tone::Warn, t!("password-not-kept")))}
+            <div><button class="link" on:click=move |_| app.disconnect()>{t!("other-connection")}</button></div>
+        </main>
+    }
+}
+
+fn role_picker() -> impl IntoView {
+    let (app, errand) = (use_app(), Errand::new());
+    let choice = |&role: &Role| {
+        view! {
+            <button class="role" on:click=move |_| errand.send(ask::PickRole { role }, move |session| app.enter(session))>
+                <strong>{t!("role", role.code())}</strong>
+                <span class="fine">{t!("role-may", role.code())}</span>
+            </button>
+        }
+    };
+    view! {
+        <div class="stack">
+            <p class="muted">{t!("pick-role-text")}</p>
+            <div class="roles">{Role::ALL.iter().map(choice).collect_view()}</div>
+            {errand.problem()}
+        </div>
+    }
+}
+
+fn credentials(is_first: bool) -> impl IntoView {
+    let (app, errand) = (use_app(), Errand::new());
+    let (name, password, again) =
+        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(String::new()));
+    let differ = RwSignal::new(false);
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        differ.set(is_first && password.get() != again.get());
+        let ask = ask::SignIn { name: name.get(), password: Password(password.get()) };
+        if !is_first {
+            errand.send(ask, move |session| app.enter(session));
+        } else if !differ.get() {
+            errand.send(ask::AddFirstAdmin { name: ask.name.clone(), password: ask.password.clone() }, move |()| {
+                app.opened.update_untracked(|opened| opened.iter_mut().for_each(|opened| opened.has_users = true));
+                errand.send(ask, move |session| app.enter(session));
+            });
+        }
+    };
+    view! {
+        <form class="stack" on:submit=submit>
+            {is_first.then(|| view! { <p class="muted">{t!("first-admin-text")}</p> })}
+            {field(t!("user-name"), "user", "text", name, None)}
+            {field(t!("user-password"), "password", "password", password, is_first.then(|| t!("user-password-hint")))}
+            {is_first.then(|| field(t!("user-password-again"), "again", "password", again, None))}
+            {move || differ.get().then(|| notice(Tone::Bad, t!("passwords-differ")))}
+            {errand.problem()}
+            <div>
+                <button class="button primary" disabled=errand.busy>{if is_first { t!("first-admin-create") } else { t!("sign-in") }}</button>
+            </div>
+        </form>
+    }
+}

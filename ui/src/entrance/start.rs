@@ -1,0 +1,81 @@
+//! The Start screen.
+
+use evenkeel_protocol::{Begin, Connection, ask};
+use evenkeel_words::t;
+use leptos::prelude::*;
+
+use super::connect::Form;
+use super::connection_badge;
+use crate::app::use_app;
+use crate::live::Errand;
+use crate::widgets::{Tone, brand, card, notice};
+
+pub fn start() -> impl IntoView {
+    let (app, listing, demo, form) = (use_app(), Errand::new(), Errand::new(), Form::new());
+    let saved = RwSignal::new(Vec::new());
+    let open_demo = move |reset| demo.send(ask::OpenDemo { reset }, move |opened| app.opened.set(Some(opened)));
+    listing.send(ask::Launch, move |launched| {
+        saved.set(launched.saved);
+        let first_time = app.launching.get_value();
+        app.launching.set_value(false);
+        match launched.begin {
+            Begin::Demo if first_time => open_demo(false),
+            Begin::Saved(connection) if first_time => form.open_saved(connection),
+            _ => {}
+        }
+    });
+    let busy = move || demo.busy.get() || form.is_busy();
+
+    let demo_card = view! {
+        <div class="stack">
+            <p class="muted">{t!("start-demo-text")}</p>
+            <div class="row">
+                <button class="button primary" disabled=busy on:click=move |_| open_demo(false)>{t!("start-demo-open")}</button>
+                <button class="button" disabled=busy on:click=move |_| open_demo(true)>{t!("start-demo-reset")}</button>
+            </div>
+            {move || demo.busy.get().then(|| notice(Tone::Info, t!("start-demo-preparing")))}
+            {demo.problem()}
+        </div>
+    };
+    let saved_row = move |connection: Connection| {
+        let (to_open, name) = (connection.clone(), connection.name.clone());
+        let forget = move |_| {
+            let name = name.clone();
+            listing.send(ask::Forget { name: name.clone() }, move |()| {
+                saved.update(|saved| saved.retain(|it: &Connection| it.name != name))
+            });
+        };
+        view! {
+            <li class="lines">
+                <div class="row">
+                    {connection_badge(Some(&connection))}
+                    <span class="spacer"></span>
+                    <button class="button small" disabled=busy on:click=move |_| form.open_saved(to_open.clone())>{t!("start-open-saved")}</button>
+                    <button class="button small" disabled=busy on:click=forget>{t!("start-forget")}</button>
+                </div>
+                <code class="muted">{connection.url}</code>
+            </li>
+        }
+    };
+    let saved_card = move || {
+        let rows = saved.get();
+        (!rows.is_empty()).then(|| {
+            card(
+                t!("start-saved"),
+                (),
+                view! { <ul class="stack">{rows.into_iter().map(saved_row).collect_view()}</ul> },
+            )
+        })
+    };
+    view! {
+        <main class="entrance wide stack">
+            {brand()}
+            <p class="muted">{t!("tagline")}</p>
+            {listing.problem()}
+            <div class="halves">
+                <div class="stack">{card(t!("start-demo"), (), demo_card)}{saved_card}</div>
+                {card(t!("start-database"), (), form.view(Signal::derive(busy)))}
+            </div>
+        </main>
+    }
+}

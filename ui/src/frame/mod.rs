@@ -1,0 +1,105 @@
+//! What surrounds every page: the side bar, the search, and how fresh the figures are.
+
+mod search;
+
+use evenkeel_protocol::{Opened, Permission, Pulse, Session, ask};
+use evenkeel_words::{count, t};
+use leptos::prelude::*;
+
+use crate::app::{Route, use_app};
+use crate::entrance::connection_badge;
+use crate::live::{Live, live};
+use crate::widgets::{Tone, badge, brand, notice};
+use crate::{clock, pages};
+
+/// Paths on a grid of 16.
+const OVERVIEW_ICON: &str = "M2.5 13.5v-4M6.2 13.5v-8M9.8 13.5v-6M13.5 13.5v-11";
+const ATTENTION_ICON: &str = "M8 2.2 14.3 13.3H1.7zM8 6.6v2.8M8 11.3v.1";
+const SAGAS_ICON: &str = "M2 8h11.5M9.5 4l4 4-4 4M2 4.5v7";
+const OUTBOX_ICON: &str = "M2 4h12v8.5H2zM2.3 4.4 8 9l5.7-4.6";
+const AUDIT_ICON: &str = "M3.5 2h9v12h-9zM6 5.5h4M6 8h4M6 10.5h2";
+
+pub fn frame(opened: Opened, session: Session) -> impl IntoView {
+    let (app, pulse) = (use_app(), live(|| ask::GetPulse));
+    Effect::new(move || pulse.data.read().iter().for_each(|pulse| app.set_clock(pulse.now)));
+    let unattended =
+        Memo::new(move |_| pulse.data.with(|it| it.as_ref().is_some_and(|it| it.workers == 0 && it.work_waits)));
+    let page = NodeRef::<leptos::html::Main>::new();
+    Effect::new(move || {
+        app.route.track();
+        if let Some(page) = page.get() {
+            page.set_scroll_top(0);
+        }
+    });
+    view! {
+        <div class="frame">
+            {side(&session, pulse)}
+            <header class="top">
+                {search::search()}
+                <span class="spacer"></span>
+                {freshness(pulse)}
+                {connection_badge(opened.connection.as_ref())}
+            </header>
+            <main class="page stack" node_ref=page>
+                {move || unattended.get().then(|| notice(Tone::Warn, t!("no-worker")))}
+                {move || {
+                    let route = app.route.get();
+                    untrack(|| pages::page(route))
+                }}
+            </main>
+        </div>
+    }
+}
+
+fn side(session: &Session, pulse: Live<Pulse>) -> AnyView {
+    let app = use_app();
+    let stuck = Memo::new(move |_| pulse.data.with(|pulse| pulse.as_ref().map_or(0, |pulse| pulse.stuck)));
+    let place = move |route: Route, icon: &'static str, label: String| {
+        let (target, counts) = (route.clone(), route == Route::Attention);
+        let open = move |_| {
+            app.chosen_group.set(None);
+            app.go(target.clone());
+        };
+        view! {
+            <button class="place" aria-current=move || app.route.with(|here| *here == route).then_some("page") on:click=open>
+                <svg viewBox="0 0 16 16" aria-hidden="true"><path d=icon /></svg>
+                <span>{label}</span>
+                {move || (counts && stuck.get() > 0).then(|| badge(Tone::Bad, count(stuck.get())))}
+            </button>
+        }
+    };
+    view! {
+        <nav class="side">
+            {brand()}
+            {place(Route::Overview, OVERVIEW_ICON, t!("overview"))}
+            {place(Route::Attention, ATTENTION_ICON, t!("attention"))}
+            {place(pages::sagas_in_flight(), SAGAS_ICON, t!("in-flight"))}
+            {place(pages::outbox_backlog(), OUTBOX_ICON, t!("backlog"))}
+            {session.role.may(Permission::ReadAudit).then(|| place(Route::Audit, AUDIT_ICON, t!("audit")))}
+            <footer>
+                <span>{t!("signed-in-as", user = &session.user, role = t!("role", session.role.code()))}</span>
+                <span class="muted">{move || clock::zone(app.now.get())}</span>
+                <div class="row">
+                    <button class="link" on:click=move |_| app.sign_out()>{t!("sign-out")}</button>
+                    <button class="link" on:click=move |_| app.disconnect()>{t!("disconnect")}</button>
+                </div>
+            </footer>
+        </nav>
+    }
+    .into_any()
+}
+
+/// A refresh that is merely slow makes the figures stale too.
+fn freshness(pulse: Live<Pulse>) -> impl IntoView {
+    const STALE_AFTER_S: u64 = 6;
+    let app = use_app();
+    move || {
+        let (updated, workers) =
+            (pulse.updated.get()?, pulse.data.with(|pulse| pulse.as_ref().map(|pulse| pulse.workers))?);
+        Some(if pulse.failure.with(Option::is_some) || app.now.get().since(updated).as_secs() > STALE_AFTER_S {
+            badge(Tone::Bad, t!("stale-badge", time = clock::time(updated)))
+        } else {
+            view! { <span class="muted">{t!("fresh", workers = workers)}</span> }.into_any()
+        })
+    }
+}

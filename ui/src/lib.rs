@@ -1,0 +1,17 @@
+//! The console's screens. Every word comes from the catalogue in `evenkeel-words`, and every figure from the back end.
+
+mod app;
+mod backend;
+mod clock;
+mod entrance;
+mod frame;
+mod live;
+mod pages;
+mod phrases;
+mod widgets;
+
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(app::root);
+}

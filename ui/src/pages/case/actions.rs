@@ -1,0 +1,81 @@
+//! Starts a deed: a status check with one click, and anything else through the dialog.
+
+use evenkeel_domain::Amount;
+use evenkeel_protocol::{Acted, Deed, Offer, ask};
+use evenkeel_words::t;
+use leptos::prelude::*;
+
+use crate::app::{App, use_app};
+use crate::live::Errand;
+use crate::widgets::{Tone, notice};
+use crate::{backend, phrases};
+
+/// An offer as it stood when it was clicked.
+#[derive(Debug, Clone)]
+pub struct Pending {
+    pub offer: Offer,
+    /// For a compensation: what is left of the entry.
+    pub left: Option<Amount>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Actions {
+    app: App,
+    pub pending: RwSignal<Option<Pending>>,
+    check: Errand,
+    checked: RwSignal<Option<Acted>>,
+}
+
+impl Actions {
+    pub fn new() -> Self {
+        Self { app: use_app(), pending: RwSignal::new(None), check: Errand::new(), checked: RwSignal::new(None) }
+    }
+
+    pub fn button(self, class: &'static str, offer: &Offer, left: Option<Amount>) -> AnyView {
+        let (pending, refused) = (Pending { offer: offer.clone(), left }, offer.refusal.is_some());
+        view! {
+            <button class=class disabled=move || refused || self.check.busy.get() title=offer.refusal.as_ref().map(phrases::refusal)
+                on:click=move |_| self.start(pending.clone())>{t!("button", offer.deed.code())}</button>
+        }
+        .into_any()
+    }
+
+    fn start(self, pending: Pending) {
+        self.checked.set(None);
+        let Offer { deed: deed @ Deed::Check { .. }, version, .. } = pending.offer else {
+            return self.pending.set(Some(pending));
+        };
+        self.check.send(
+            ask::Act { command: backend::command_id(), deed, version, reason: String::new() },
+            move |acted| {
+                self.checked.set(Some(acted));
+                self.changed();
+            },
+        );
+    }
+
+    pub fn changed(self) {
+        self.app.changes.update(|changes| *changes += 1);
+    }
+
+    /// Why the last status check was not made, if it was not. One that was made shows in the case itself.
+    pub fn check_problem(self) -> impl IntoView {
+        (self.check.problem(), move || {
+            self.checked.get().filter(|acted| matches!(acted, Acted::Refused { .. })).map(|acted| result(&acted))
+        })
+    }
+}
+
+pub fn result(acted: &Acted) -> AnyView {
+    match acted {
+        Acted::Applied(effect) if effect.calls.is_empty() => notice(Tone::Good, t!("acted-applied")),
+        Acted::Applied(_) => notice(Tone::Good, t!("acted-queued")),
+        Acted::AlreadyApplied(_) => notice(Tone::Good, t!("acted-already")),
+        Acted::Refused { refusal, first: None } => {
+            notice(Tone::Bad, t!("acted-refused", why = phrases::refusal(refusal)))
+        }
+        Acted::Refused { refusal, first: Some(who) } => {
+            notice(Tone::Bad, t!("acted-second", who = who, why = phrases::refusal(refusal)))
+        }
+    }
+}

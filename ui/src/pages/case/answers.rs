@@ -1,0 +1,53 @@
+//! The three answers.
+
+use evenkeel_domain::Refusal;
+use evenkeel_protocol::{Advice, Answers};
+use evenkeel_words::{amount, t};
+use leptos::prelude::*;
+
+use super::actions::Actions;
+use crate::phrases;
+use crate::widgets::{Tone, badge};
+
+pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
+    let Answers { situation, safety, advice, step, remote, reference, .. } = answers;
+    let money = answers.amount.as_ref().map(amount).unwrap_or_default();
+    let is_order = answers.customer.is_some().to_string();
+    let happened = t!("situation", situation.code(); step = step, name = phrases::step(step), remote = remote, money = money, order = is_order);
+    let offer = answers.suggested.as_ref().map(|offer| {
+        let why_not = offer.refusal.as_ref().filter(|refusal| **refusal != Refusal::CallInFlight).map(phrases::refusal);
+        view! {
+            <div class="row">
+                {actions.button(if *advice == Advice::Wait { "button" } else { "button primary" }, offer, None)}
+                {answers.working.then(|| badge(Tone::Info, t!("working")))}
+                <span class="fine">{why_not}</span>
+            </div>
+        }
+    });
+    view! {
+        <div class="answers">
+            <section class="card answer"><h2>{t!("question-happened")}</h2><p>{stressed(&happened)}</p></section>
+            <section class="card answer">
+                <h2>{t!("question-retry")}</h2>
+                <p>{stressed(&t!("safety", safety.code(); step = step))}</p>
+                {(*safety == evenkeel_protocol::Safety::SameReferenceOnly).then(|| view! { <code class="muted">{reference.clone()}</code> })}
+            </section>
+            <section class="card answer" class:decisive=!matches!(advice, Advice::Nothing | Advice::Wait)>
+                <h2>{t!("question-next")}</h2>
+                <p>{stressed(&t!("advice", advice.code(); step = step))}</p>
+                {offer}
+                {actions.check_problem()}
+            </section>
+        </div>
+    }
+    .into_any()
+}
+
+/// The catalogue marks what matters most with `**`. It all stays text.
+fn stressed(text: &str) -> impl IntoView + use<> {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.to_owned().into_any(),
+        _ => view! { <strong>{part.to_owned()}</strong> }.into_any(),
+    };
+    text.split("**").enumerate().map(part).collect_view()
+}

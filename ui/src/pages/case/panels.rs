@@ -1,0 +1,107 @@
+//! The case's side column.
+
+use evenkeel_domain::{Amount, Refusal, State};
+use evenkeel_protocol::{Case, CustomerLine, EntryView, LineView, Offer};
+use evenkeel_words::{amount, count, plain_amount, t};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::actions::Actions;
+use crate::widgets::Heading::{Number, Text};
+use crate::widgets::{Tone, badge, card, facts, table};
+use crate::{clock, phrases};
+
+pub fn customer(line: CustomerLine, money: Option<&Amount>) -> AnyView {
+    let sentence = t!("customer", line.code(); money = money.map(amount).unwrap_or_default());
+    let (label, text) = (RwSignal::new(t!("copy")), sentence.clone());
+    let copy = move |_| {
+        let writing = window().navigator().clipboard().write_text(&text);
+        spawn_local(async move {
+            let copied = wasm_bindgen_futures::JsFuture::from(writing).await.is_ok();
+            label.try_set(if copied { t!("copied") } else { t!("not-copied") });
+        });
+    };
+    card(
+        t!("tell-customer"),
+        view! { <button class="link" on:click=copy>{label}</button> },
+        view! { <p>{sentence}</p> },
+    )
+}
+
+pub fn ledger(entries: &[EntryView], actions: Actions) -> Option<AnyView> {
+    let headings = [
+        Text(t!("column-entry")),
+        Text(t!("column-account")),
+        Number(t!("column-change")),
+        Number(t!("column-returned")),
+        Text(String::new()),
+    ];
+    (!entries.is_empty())
+        .then(|| card(t!("ledger"), t!("append-only"), table(headings, entries.iter().map(|it| entry(it, actions)))))
+}
+
+fn entry(entry: &EntryView, actions: Actions) -> AnyView {
+    let left = Amount::new(entry.change.value.abs() - entry.returned, &entry.change.unit);
+    let explained =
+        |text, refusal| view! { <span title=phrases::refusal(refusal)>{badge(Tone::Plain, text)}</span> }.into_any();
+    let status = match (entry.original, &entry.compensate.refusal) {
+        (Some(original), _) => badge(Tone::Info, t!("entry-undoes", id = original.to_string())),
+        _ if left.value == 0 => badge(Tone::Plain, t!("entry-returned")),
+        (_, Some(refusal @ Refusal::HeldBySaga)) => explained(t!("entry-held"), refusal),
+        (_, Some(refusal @ Refusal::MoneyEntry)) => explained(t!("entry-money"), refusal),
+        (_, Some(refusal @ Refusal::Forbidden)) => explained(t!("entry-forbidden"), refusal),
+        _ => actions.button("button small", &entry.compensate, Some(left)),
+    };
+    let returned = entry.original.is_none().then(|| plain_amount(&Amount::new(entry.returned, &entry.change.unit)));
+    view! {
+        <tr>
+            <td class="muted">{t!("entry-number", id = entry.id.to_string())}</td>
+            <td class="account">{entry.account.clone()}</td>
+            <td class="number">{(entry.change.value > 0).then_some("+")}{plain_amount(&entry.change)}</td>
+            <td class="number">{returned}</td>
+            <td class="number">{status}</td>
+        </tr>
+    }
+    .into_any()
+}
+
+/// Every deed on an open record but the suggested one. A deed that is not allowed says why.
+pub fn other_actions(case: &Case, actions: Actions) -> Option<AnyView> {
+    let on_sagas = case.sagas.iter().filter(|saga| !saga.state.is_finished()).flat_map(|saga| &saga.offers);
+    let on_sagas = on_sagas.map(|offer| (offer, t!("deed-hint", offer.deed.code())));
+    let on_messages = case.deliveries.iter().filter(|delivery| delivery.state != State::Done);
+    let on_messages = on_messages
+        .map(|it| (&it.retry, t!("message-open", topic = &it.topic, to = &it.subscription, n = it.attempts)));
+    let row = |(offer, hint): (&Offer, String)| {
+        let hint = offer.refusal.as_ref().map_or(hint, phrases::refusal);
+        view! { <li class="offer">{actions.button("button", offer, None)}<span class="fine">{hint}</span></li> }
+    };
+    let others = on_sagas.chain(on_messages).filter(|(offer, _)| Some(*offer) != case.answers.suggested.as_ref());
+    let rows: Vec<_> = others.map(row).collect();
+    (!rows.is_empty()).then(|| card(t!("other-actions"), (), view! { <ul>{rows}</ul> }))
+}
+
+pub fn details(case: &Case) -> AnyView {
+    let line = |line: &LineView| {
+        view! { <tr><td>{line.sku.clone()}</td><td class="number">{count(line.quantity)}</td><td class="number">{amount(&line.unit_price)}</td></tr> }.into_any()
+    };
+    let mut known = Vec::new();
+    if let Some(order) = &case.order {
+        known.push((t!("fact-placed"), Some(clock::day_and_time(order.placed_at))));
+        known.push((t!("fact-customer"), Some(order.customer.clone())));
+        known.push((t!("fact-request"), Some(order.request.clone())));
+    }
+    for saga in &case.sagas {
+        known.push((t!("fact-correlation"), Some(saga.correlation_id.clone())));
+        known.push((t!("fact-trace"), saga.traceparent.clone()));
+        known.push((t!("fact-detail"), saga.detail.clone()));
+    }
+    let failing = case.deliveries.iter().filter(|delivery| delivery.state != State::Done);
+    known.extend(failing.map(|it| (t!("fact-delivery", topic = &it.topic, to = &it.subscription), it.detail.clone())));
+    if known.iter().all(|(_, value)| value.is_none()) {
+        return ().into_any();
+    }
+    let headings = [Text(t!("column-item")), Number(t!("column-quantity")), Number(t!("column-price"))];
+    let lines = case.order.as_ref().map(|order| table(headings, order.lines.iter().map(line)));
+    card(t!("details"), (), (lines, facts(known)))
+}

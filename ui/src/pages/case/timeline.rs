@@ -1,0 +1,96 @@
+//! Plain words first. References and raw causes are one click away.
+
+use evenkeel_domain::{Action, Happening, State};
+use evenkeel_protocol::{AuditEvent, Incident, Moment};
+use evenkeel_words::{change, t};
+use leptos::prelude::*;
+
+use crate::widgets::{Tone, badge, card, facts};
+use crate::{clock, phrases};
+
+struct Line {
+    mark: AnyView,
+    text: String,
+    more: Vec<(String, Option<String>)>,
+}
+
+pub fn timeline(moments: &[Moment]) -> AnyView {
+    let days = moments.chunk_by(|a, b| clock::day(a.at) == clock::day(b.at));
+    let days = days.map(
+        |day| view! { <h3 class="day">{clock::day(day[0].at)}</h3><ol>{day.iter().map(moment).collect_view()}</ol> },
+    );
+    card(t!("timeline"), t!("timeline-hint"), days.collect_view())
+}
+
+fn moment(moment: &Moment) -> AnyView {
+    let Line { mark, text, more } = line(&moment.incident);
+    let text = if more.iter().any(|(_, value)| value.is_some()) {
+        view! { <details><summary>{text}</summary>{facts(more)}</details> }.into_any()
+    } else {
+        view! { <span>{text}</span> }.into_any()
+    };
+    view! { <li class="moment"><time>{clock::time(moment.at)}</time>{mark}{text}</li> }.into_any()
+}
+
+fn line(incident: &Incident) -> Line {
+    match incident.clone() {
+        Incident::Step { step, action, happening, repeats, until, reference, remote_id, detail } => {
+            let mut text =
+                t!("happening", happening.code(); step = &step, name = phrases::step(&step), action = action.code());
+            if let (Happening::Failed, Some(reason)) = (happening, &detail) {
+                text = t!("happening-with-reason", text = text, reason = reason);
+            }
+            if repeats > 1 {
+                text = t!("happening-repeated", text = text, n = repeats, until = clock::minute(until));
+            }
+            let more =
+                vec![(t!("fact-reference"), reference), (t!("fact-remote-id"), remote_id), (t!("fact-detail"), detail)];
+            Line { mark: step_mark(action, happening), text, more }
+        }
+        Incident::Message { id, topic, subscription, state, attempts } => {
+            let (tone, mark, text) = match (state, subscription) {
+                (State::Done, None) => (Tone::Plain, t!("mark-message"), t!("message-unwanted", topic = topic)),
+                (_, None) => (Tone::Info, t!("mark-waiting"), t!("message-new", topic = topic)),
+                (State::Done, Some(to)) => {
+                    (Tone::Good, t!("mark-delivered"), t!("message-delivered", topic = topic, to = to, n = attempts))
+                }
+                (State::Blocked, Some(to)) => {
+                    (Tone::Bad, t!("mark-blocked"), t!("message-open", topic = topic, to = to, n = attempts))
+                }
+                (_, Some(to)) => {
+                    (Tone::Info, t!("mark-waiting"), t!("message-open", topic = topic, to = to, n = attempts))
+                }
+            };
+            Line { mark: badge(tone, mark), text, more: vec![(t!("fact-message-id"), id)] }
+        }
+        Incident::Entry { id, account, change: by, original } => {
+            let (id, by) = (id.to_string(), change(&by));
+            let text = match original {
+                Some(original) => {
+                    t!("entry-compensates", id = id, change = by, account = account, original = original.to_string())
+                }
+                None => t!("entry-booked", id = id, change = by, account = account),
+            };
+            Line { mark: badge(Tone::Plain, t!("mark-ledger")), text, more: Vec::new() }
+        }
+        Incident::Person { actor, event } => {
+            let tone = if matches!(event, AuditEvent::Refused { .. }) { Tone::Warn } else { Tone::Info };
+            let text = t!("person-did", who = actor, what = phrases::audit_event(&event));
+            Line { mark: badge(tone, t!("mark-person")), text, more: Vec::new() }
+        }
+    }
+}
+
+/// "Failed" and "not known" never look alike.
+fn step_mark(action: Action, happening: Happening) -> AnyView {
+    match happening {
+        Happening::Succeeded | Happening::TookEffect => badge(Tone::Good, t!("mark-done")),
+        Happening::Pending => badge(Tone::Info, t!("mark-waiting")),
+        Happening::Failed | Happening::Cancelled => badge(Tone::Bad, t!("mark-failed")),
+        Happening::Undone => badge(Tone::Plain, t!("mark-undone")),
+        Happening::NotSent if action != Action::Check => badge(Tone::Warn, t!("mark-not-sent")),
+        Happening::Expired => badge(Tone::Warn, t!("mark-expired")),
+        Happening::Blocked | Happening::Broken => badge(Tone::Bad, t!("mark-blocked")),
+        _ => badge(Tone::Unknown, t!("mark-unknown")),
+    }
+}

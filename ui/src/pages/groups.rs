@@ -1,0 +1,51 @@
+//! Stuck records by cause.
+
+use evenkeel_protocol::Group;
+use evenkeel_words::{amounts, count, t};
+use leptos::prelude::*;
+
+use crate::app::{Route, use_app};
+use crate::phrases;
+use crate::widgets::Heading::{Number, Text};
+use crate::widgets::{card, cause_badge, empty, table, ticking_age};
+
+pub fn cause_of(group: &Group) -> String {
+    phrases::cause(group.kind, &group.flow, group.step.as_deref().unwrap_or_default(), group.direction, group.cause)
+}
+
+pub fn groups(title: String, groups: Vec<Group>) -> AnyView {
+    let headings = [
+        Text(t!("column-state")),
+        Text(t!("column-cause")),
+        Number(t!("column-records")),
+        Number(t!("column-at-risk")),
+        Number(t!("column-oldest")),
+        Text(String::new()),
+    ];
+    let body =
+        if groups.is_empty() { empty(t!("nothing-stuck")) } else { table(headings, groups.into_iter().map(row)) };
+    card(title, t!("ranked"), body)
+}
+
+fn row(group: Group) -> AnyView {
+    let (app, filter) = (use_app(), group.filter());
+    let is_chosen = {
+        let filter = filter.clone();
+        move || (app.route.read() == Route::Attention && app.chosen_group.read().as_ref() == Some(&filter)).to_string()
+    };
+    let choose = move |_| {
+        app.chosen_group.set(Some(filter.clone()));
+        app.go(Route::Attention);
+    };
+    view! {
+        <tr class="opens" aria-current=is_chosen on:click=choose>
+            <td>{cause_badge(group.state, group.cause)}</td>
+            <td>{cause_of(&group)}</td>
+            <td class="number">{count(group.count)}</td>
+            <td class="number">{if group.at_risk.is_empty() { t!("none") } else { amounts(&group.at_risk) }}</td>
+            <td class="number">{ticking_age(group.oldest)}</td>
+            <td class="number"><button class="button small">{t!("review")}</button></td>
+        </tr>
+    }
+    .into_any()
+}

@@ -1,0 +1,49 @@
+//! Is anything wrong? Every figure and bar opens the list behind it.
+
+mod ages;
+mod chart;
+mod flow;
+mod history;
+mod tiles;
+
+use evenkeel_domain::Amount;
+use evenkeel_protocol::{Overview, ask};
+use evenkeel_words::{amounts, t};
+use leptos::prelude::*;
+
+use super::groups::{cause_of, groups};
+use crate::live::live;
+
+pub fn overview() -> impl IntoView {
+    let overview = live(|| ask::GetOverview);
+    // The charts are made once and fed by signals, so a refresh leaves their tabs and their hover alone.
+    let ages =
+        Memo::new(move |_| overview.data.with(|overview| overview.as_ref().map(|overview| overview.ages.clone())));
+    let is_loaded = Memo::new(move |_| ages.with(Option::is_some));
+    let charts = move || {
+        is_loaded.get().then(|| untrack(|| view! { <div class="charts">{history::history()}{ages::ages(ages)}</div> }))
+    };
+    view! {
+        {overview.view(|overview| (headline(&overview), tiles::tiles(&overview), overview.flows.into_iter().map(flow::flow).collect_view()))}
+        {charts}
+        {move || overview.data.get().map(|overview| groups(t!("attention-by-cause"), overview.groups))}
+    }
+}
+
+fn at_risk(overview: &Overview) -> Vec<Amount> {
+    Amount::totals(overview.at_risk.iter().flat_map(|(_, amounts)| amounts))
+}
+
+fn headline(overview: &Overview) -> AnyView {
+    let money = at_risk(overview);
+    let detail = match overview.groups.first() {
+        None => t!("headline-calm"),
+        Some(worst) if money.is_empty() => t!("headline-cause", cause = cause_of(worst)),
+        Some(_) => {
+            let parts = overview.at_risk.iter().map(|(risk, money)| t!("risk", risk.code(); money = amounts(money)));
+            t!("headline-money", money = amounts(&money), parts = parts.collect::<Vec<_>>().join(" · "))
+        }
+    };
+    view! { <div class="lines"><h1>{t!("headline", n = overview.stuck)}</h1><p class="muted">{detail}</p></div> }
+        .into_any()
+}

@@ -1,0 +1,76 @@
+//! The five headline figures.
+
+use evenkeel_domain::{Cause, Filter};
+use evenkeel_protocol::{Drain, Overview};
+use evenkeel_words::{age, amounts, count, t};
+use leptos::prelude::*;
+
+use crate::app::{Route, use_app};
+use crate::pages::groups::cause_of;
+use crate::pages::{outbox_backlog, sagas_in_flight};
+use crate::widgets::ticking_age;
+
+pub fn tiles(overview: &Overview) -> AnyView {
+    view! {
+        <div class="tiles">
+            {tile(t!("in-flight"), count(overview.in_flight), t!("tile-compensating", n = overview.compensating), sagas_in_flight())}
+            {unknown(overview)}
+            {tile(t!("backlog"), count(overview.backlog), drain(&overview.drain), outbox_backlog())}
+            {oldest(overview)}
+            {money(overview)}
+        </div>
+    }
+    .into_any()
+}
+
+fn tile(label: String, figure: impl IntoView + 'static, note: impl IntoView + 'static, route: Route) -> AnyView {
+    let app = use_app();
+    view! {
+        <button class="card tile" on:click=move |_| app.go(route.clone())>
+            <span class="muted">{label}</span>
+            <span class="figure">{figure.into_any()}</span>
+            <span class="fine">{note.into_any()}</span>
+        </button>
+    }
+    .into_any()
+}
+
+fn unknown(overview: &Overview) -> AnyView {
+    let (now, blocked, next_check) = (use_app().now, overview.unknown_blocked, overview.next_check);
+    let note = move || match next_check {
+        _ if blocked > 0 => t!("tile-checks-ran-out", n = blocked),
+        Some(next) => t!("tile-next-check", wait = age(next.since(now.get()))),
+        None => t!("tile-all-known"),
+    };
+    let filter =
+        Filter { causes: Cause::ALL.iter().copied().filter(|cause| cause.is_unknown()).collect(), ..Filter::default() };
+    tile(t!("unknown"), count(overview.unknown), note, Route::Records { title: t!("unknown"), filter })
+}
+
+fn drain(drain: &Drain) -> String {
+    match drain {
+        Drain::Empty => t!("drain-empty"),
+        Drain::EmptyIn(wait) => t!("drain-in", wait = age(*wait)),
+        Drain::Steady => t!("drain-steady"),
+        Drain::Growing => t!("drain-growing"),
+        Drain::Unmeasured => t!("drain-unmeasured"),
+    }
+}
+
+fn oldest(overview: &Overview) -> AnyView {
+    match overview.groups.iter().min_by_key(|group| group.oldest) {
+        Some(group) => {
+            let route = Route::Records { title: cause_of(group), filter: group.filter() };
+            tile(t!("tile-oldest"), ticking_age(group.oldest), cause_of(group), route)
+        }
+        None => tile(t!("tile-oldest"), t!("none"), t!("nothing-stuck"), Route::Attention),
+    }
+}
+
+fn money(overview: &Overview) -> AnyView {
+    let total = super::at_risk(overview);
+    let cases: i64 = overview.groups.iter().filter(|group| !group.at_risk.is_empty()).map(|group| group.count).sum();
+    let filter = Filter { only_stuck: true, only_at_risk: true, ..Filter::default() };
+    let figure = if total.is_empty() { t!("none") } else { amounts(&total) };
+    tile(t!("at-risk"), figure, t!("tile-cases", n = cases), Route::Records { title: t!("at-risk"), filter })
+}
