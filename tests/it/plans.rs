@@ -1,0 +1,227 @@
+//! Every query of the console costs by the open records or by the page, and never by history.
+//!
+//! The test records the statements that the console really sends, and asks each engine how it runs them over a
+//! million finished sagas.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use evenkeel_console::limit::{self, Limit};
+use evenkeel_core::Engine;
+use evenkeel_core::db::Sql;
+use evenkeel_domain::Filter;
+use evenkeel_protocol::{Role, Span, ask};
+use evenkeel_sandbox::{Quirk, Service};
+use evenkeel_tests::{Shop, Staff, Store, on_every_engine};
+use serde::Deserialize;
+use serde_json::Value;
+
+on_every_engine!(no_console_query_reads_history);
+
+/// A step of a plan may read this many rows. Every table that grows with history has at least 100,000.
+const MOST_ROWS: f64 = 2000.0;
+/// The tables that do not grow with history.
+const SMALL: [&str; 9] = [
+    "ek_migrations",
+    "ek_users",
+    "ek_sessions",
+    "ek_limits",
+    "ek_workers",
+    "ek_audit_head",
+    "ek_saga_definitions",
+    "ek_subscriptions",
+    "sqlite_schema",
+];
+
+/// A table's columns, and their values in terms of the number `n` and the key `k`.
+const HISTORY: [(&str, &str); 14] = [
+    (
+        "ek_sagas (id, name, saga_key, subject, definition_id, input, correlation_id, created_at, progress, step, direction,
+                   state, cause, version, since, stuck_at, lane, finished_at)",
+        "k, 'checkout', k, k, '', '', k, n, '', 'fulfil', 'forward', 'done', 'queued', 4, n, n, 'checkout/fulfil@warehouse', n",
+    ),
+    ("ek_orders", "k, k, 1, 'CNY', 0, k, n"),
+    ("ek_order_lines", "k, 1, 'TEA', 1, 1"),
+    ("ek_requests", "k, 'submit_order', 'shop', '', '', k, n"),
+    ("ek_accounts", "k, 'CNY', 1, 0"),
+    ("ek_entries", "n, k, 1, 'CNY', 'payment', k, 1, k, k, n, n"),
+    ("ek_entry_returns", "n, 1, 1"),
+    ("ek_outbox", "n, k, 'order.paid', k, k, '{}', k, NULL, NULL, n, n"),
+    ("ek_streams", "'crm', k, 1, 1"),
+    ("ek_deliveries", "n, n, 'crm', 'order.paid', k, k, 1, 'done', 'queued', NULL, 1, 1, n, n, NULL, NULL, NULL, n"),
+    ("ek_saga_log", "k, 1, 'payment', 'execute', 'succeeded', k, k, NULL, 1, 1, n, n"),
+    ("ek_audit", "-n, n, 'desk', k, '', ''"),
+    ("ek_limit_usage", "k, 'points', 1"),
+    ("ek_samples", "n, 0, 0, 0, 0"),
+];
+
+async fn add_history(store: &Store) {
+    store.tamper("CREATE TABLE thousand (i BIGINT PRIMARY KEY)").await;
+    store
+        .execute(format!(
+            "INSERT INTO thousand VALUES {}",
+            (0..1000).map(|i| format!("({i})")).collect::<Vec<_>>().join(",")
+        ))
+        .await;
+    for (table, values) in HISTORY {
+        for hundred in 0..if table.starts_with("ek_sagas") { 10 } else { 1 } {
+            let n = "1000000 + a.i * 1000 + b.i";
+            let numbers = format!(
+                "SELECT {n} AS n, CAST({n} AS [text]) AS k FROM thousand a, thousand b WHERE a.i BETWEEN {hundred}00 AND {hundred}99"
+            );
+            store.execute(format!("INSERT INTO {table} SELECT {values} FROM ({numbers}) numbers")).await;
+        }
+        // SQLite is left without statistics, as it is in use.
+        let name = table.split(' ').next().unwrap();
+        match store.engine {
+            Engine::Postgres => store.execute(format!("ANALYZE {name}")).await,
+            Engine::MySql => store.execute(format!("ANALYZE TABLE {name}")).await,
+            Engine::Sqlite => {}
+        }
+    }
+}
+
+async fn use_every_screen(shop: &Shop<'_>, admin: &Staff) {
+    admin.ask(ask::GetPulse).await.unwrap();
+    let overview = admin.ask(ask::GetOverview).await.unwrap();
+    assert_eq!((overview.in_flight, overview.backlog), (1, 3));
+    for filter in overview.groups.iter().map(|group| group.filter()).chain([Filter::default()]) {
+        assert!(
+            admin.ask(ask::ListRecords { filter, page: 0 }).await.unwrap().total > 0,
+            "the old dead row is still listed"
+        );
+    }
+    for span in Span::ALL {
+        admin.ask(ask::GetHistory { span: *span }).await.unwrap();
+    }
+    for text in ["1", "1000500", "nothing"] {
+        admin.ask(ask::Search { text: text.into() }).await.unwrap();
+    }
+    for before in [None, Some(-1_050_000)] {
+        admin.ask(ask::ListAudit { before }).await.unwrap();
+    }
+    for key in ["refused", "rejected"] {
+        let case = admin.case(key).await;
+        let offers = case
+            .entries
+            .into_iter()
+            .map(|entry| entry.compensate)
+            .chain(case.deliveries.into_iter().map(|it| it.retry));
+        for offer in offers.chain(case.sagas.into_iter().flat_map(|saga| saga.offers)) {
+            admin.act(offer.deed, offer.version).await;
+        }
+    }
+    assert_eq!(shop.store.balance(Shop::POINTS).await, 4800, "the actions ran");
+}
+
+async fn no_console_query_reads_history(store: &Store) {
+    let shop = Shop::new(store).await;
+    shop.place("refused", &[(Service::Warehouse, Quirk::Refuse)]).await;
+    shop.place("rejected", &[(Service::Crm, Quirk::Refuse)]).await;
+    let limit = &Limit { unit: "points".into(), per_order: 200, per_day: 200 };
+    store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
+    store.later(Duration::from_hours(400 * 24));
+    add_history(store).await;
+
+    let sent = Arc::new(Mutex::new(Vec::<Sql>::new()));
+    let recorder = sent.clone();
+    let db = store.db.observed(move |sql| recorder.lock().unwrap().push(sql.clone()));
+    use_every_screen(&shop, &Staff::new(&db, Role::Admin).await).await;
+    evenkeel_console::history::take_sample(&db).await.unwrap();
+
+    let sent = std::mem::take(&mut *sent.lock().unwrap());
+    let is_query = |sql: &Sql| {
+        ["SELECT", "UPDATE", "DELETE"].iter().any(|verb| sql.text.starts_with(verb)) && sql.text.contains("ek_")
+    };
+    let distinct: BTreeMap<_, _> = sent.into_iter().filter(is_query).map(|sql| (format!("{sql:?}"), sql)).collect();
+    assert!(distinct.len() > 80);
+    let mut faults = Vec::new();
+    for sql in distinct.values() {
+        faults
+            .extend(reads_of_history(store, sql).await.into_iter().map(|step| format!("{step}\n    in {}", sql.text)));
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+
+    for careless in [
+        "SELECT COUNT(*) FROM ek_sagas WHERE state = 'blocked'",
+        "SELECT id FROM ek_sagas WHERE subject >= '1' ORDER BY since LIMIT 5",
+    ] {
+        assert!(!reads_of_history(store, &careless.into()).await.is_empty(), "the check would miss {careless}");
+    }
+}
+
+/// The steps of a statement's plan that read history.
+async fn reads_of_history(store: &Store, sql: &Sql) -> Vec<String> {
+    let explain = |how: &str| Sql::from(how).then(sql.clone());
+    let is_select = sql.text.starts_with("SELECT");
+    match store.engine {
+        Engine::Sqlite => {
+            #[derive(Deserialize)]
+            struct Step {
+                detail: String,
+            }
+            let steps: Vec<String> =
+                store.rows::<Step>(explain("EXPLAIN QUERY PLAN")).await.into_iter().map(|step| step.detail).collect();
+            let sorts = steps.iter().any(|step| step.contains("TEMP B-TREE FOR ORDER BY"));
+            steps.into_iter().filter(|step| sqlite_reads_history(step, sorts || !sql.text.contains("LIMIT"))).collect()
+        }
+        // The servers run the statement, and say how many rows each step really read.
+        Engine::Postgres => {
+            server_steps(store, explain("EXPLAIN (ANALYZE, FORMAT JSON)"), &["Actual Rows", "Rows Removed by Filter"])
+                .await
+        }
+        Engine::MySql if store.count("DUAL WHERE VERSION() LIKE '%MariaDB%'").await == 1 => {
+            server_steps(store, explain("ANALYZE FORMAT=JSON"), &["r_rows"]).await
+        }
+        // MySQL 8 has no such JSON, and gives only an estimate. It ignores a LIMIT that stops an index scan early.
+        Engine::MySql => {
+            let mut steps = server_steps(store, explain("EXPLAIN FORMAT=JSON"), &["rows_examined_per_scan"]).await;
+            let plan =
+                store.db.rehearse(|tx| Box::pin(tx.one::<(String,)>(explain("EXPLAIN FORMAT=JSON")))).await.unwrap().0;
+            steps.retain(|_| !(is_select && sql.text.contains("LIMIT") && plan.contains("\"using_filesort\": false")));
+            steps
+        }
+    }
+}
+
+/// SQLite's plan has no counts. A scan must be of a partial index of open rows, and a range must stop at its LIMIT.
+fn sqlite_reads_history(step: &str, reads_to_the_end: bool) -> bool {
+    let mut words = step.split(' ');
+    let (verb, table) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+    let is_harmless = SMALL.contains(&table) || ["stored_rows", "records", "CONSTANT"].contains(&table);
+    match verb {
+        "SCAN" => !is_harmless && !step.ends_with("_open") && !step.ends_with("_unrouted"),
+        // A chart's range of samples is its page.
+        "SEARCH" => {
+            !is_harmless
+                && (step.contains("AUTOMATIC")
+                    || (step.contains(['<', '>']) && reads_to_the_end && table != "ek_samples"))
+        }
+        _ => false,
+    }
+}
+
+async fn server_steps(store: &Store, explain: Sql, counters: &[&str]) -> Vec<String> {
+    fn walk(node: &Value, counters: &[&str], found: &mut Vec<String>) {
+        let rows: f64 = counters.iter().filter_map(|counter| node.get(counter)?.as_f64()).sum();
+        let loops = ["Actual Loops", "r_loops"].iter().find_map(|key| node.get(key)?.as_f64()).unwrap_or(1.0);
+        if rows * loops > MOST_ROWS {
+            found.push(format!(
+                "{} rows of {}",
+                rows * loops,
+                node.get("Relation Name").or(node.get("table_name")).unwrap_or(&Value::Null)
+            ));
+        }
+        let children = node
+            .as_array()
+            .into_iter()
+            .flatten()
+            .chain(node.as_object().into_iter().flat_map(|fields| fields.values()));
+        children.for_each(|child| walk(child, counters, found));
+    }
+    let (plan,): (String,) = store.db.rehearse(|tx| Box::pin(tx.one(explain.clone()))).await.unwrap();
+    let mut found = Vec::new();
+    walk(&serde_json::from_str(&plan).unwrap(), counters, &mut found);
+    found
+}

@@ -1,0 +1,140 @@
+//! A shop with stock, points, the sandbox's remotes, and workers that run only when a test says so.
+
+use std::time::Duration;
+
+use evenkeel_app::config::Config;
+use evenkeel_app::workers::Workers;
+use evenkeel_core::request::Reply;
+use evenkeel_core::saga::{self, Run, Steer};
+use evenkeel_core::{Result, Trace, sql};
+use evenkeel_orders::{CHECKOUT, Line, NewOrder, Orders, Submission, Submitted};
+use evenkeel_sandbox::{Quirk, Sandbox, Service};
+
+use crate::Store;
+
+pub struct Shop<'s> {
+    pub store: &'s Store,
+    pub sandbox: Sandbox,
+    pub workers: Workers,
+}
+
+/// A configuration for the sandbox's remotes. It ends inside `[checkout]`.
+pub fn config(sandbox: &Sandbox) -> String {
+    let remotes = [("payments", Service::Payments), ("warehouse", Service::Warehouse), ("crm", Service::Crm)];
+    let remotes = remotes.map(|(name, service)| {
+        let (url, secret) = (sandbox.url(service), sandbox.secret());
+        format!("[remotes.{name}]\nkind = 'http'\nurl = '{url}'\nsecret = '{secret}'\ntimeout = '1s'\n")
+    });
+    remotes.concat()
+        + "[[subscriptions]]\ntopics = ['order.*']\nremote = 'crm'\n[checkout]\npayment = 'payments'\nfulfilment = 'warehouse'\n"
+}
+
+/// Two teas and a pot for ¥168.00, with 200 points.
+pub fn order(order_no: &str) -> NewOrder {
+    NewOrder {
+        order_no: Some(order_no.into()),
+        customer: "customer-10442".into(),
+        currency: "CNY".into(),
+        points: 200,
+        lines: vec![
+            Line { sku: "TEA".into(), quantity: 2, unit_price: 1900 },
+            Line { sku: "POT".into(), quantity: 1, unit_price: 13_000 },
+        ],
+        ..NewOrder::default()
+    }
+}
+
+impl<'s> Shop<'s> {
+    pub const POINTS: &'static str = "points:customer-10442";
+
+    /// With 100 of each item, and 5,000 points.
+    pub async fn new(store: &'s Store) -> Self {
+        Self::configured(store, |config| config).await
+    }
+
+    pub async fn configured(store: &'s Store, change: impl FnOnce(String) -> String) -> Self {
+        store.credit("stock:TEA", 100, "item").await;
+        store.credit("stock:POT", 100, "item").await;
+        store.credit(Self::POINTS, 5000, "points").await;
+        let sandbox = Sandbox::start(&store.folder().join("sandbox.db")).await.unwrap();
+        let workers = Workers::new(&store.db, &Config::parse(&change(config(&sandbox))).unwrap()).await.unwrap();
+        Self { store, sandbox, workers }
+    }
+
+    pub fn orders(&self) -> &Orders {
+        self.workers.orders().unwrap()
+    }
+
+    pub async fn submit(&self, request: &str, order: &NewOrder) -> Result<Reply<Submitted>> {
+        self.orders().submit(&Submission { source: "storefront", request, order, trace: Trace::default() }).await
+    }
+
+    /// Submits [`order`], and works until nothing is due.
+    pub async fn place(&self, order_no: &str, quirks: &[(Service, Quirk)]) -> Run {
+        for (service, quirk) in quirks {
+            self.sandbox.set_quirk(*service, order_no, *quirk);
+        }
+        self.submit(&format!("request-{order_no}"), &order(order_no)).await.unwrap();
+        self.work_after(Duration::ZERO).await;
+        self.run(order_no).await
+    }
+
+    pub async fn work_after(&self, wait: Duration) {
+        self.store.later(wait);
+        while self.workers.pass().await.unwrap() > 0 {}
+    }
+
+    /// Lets the longest backoff pass, and works.
+    pub async fn retry(&self) {
+        self.work_after(Duration::from_secs(30)).await;
+    }
+
+    /// Lets the recovery window pass, and works.
+    pub async fn give_up(&self) {
+        self.work_after(Duration::from_hours(24)).await;
+    }
+
+    pub async fn run(&self, order_no: &str) -> Run {
+        self.store.db.snapshot(|tx| Box::pin(saga::find(tx, CHECKOUT, order_no))).await.unwrap().unwrap()
+    }
+
+    /// Steers the order's checkout, and works.
+    pub async fn steer(&self, order_no: &str, how: Steer) -> Result<Run> {
+        let run = &self.run(order_no).await;
+        self.store.db.transact(|tx| Box::pin(saga::steer(tx, &run.id, run.version, how))).await?;
+        self.work_after(Duration::ZERO).await;
+        Ok(self.run(order_no).await)
+    }
+
+    /// The amounts that a service has really charged, refunded or shipped.
+    pub async fn booked(&self, service: Service, order_no: &str) -> Vec<i64> {
+        self.sandbox
+            .books()
+            .succeeded(service, order_no)
+            .await
+            .unwrap()
+            .iter()
+            .map(|operation| operation.amount)
+            .collect()
+    }
+
+    pub async fn topics(&self, order_no: &str) -> Vec<String> {
+        self.sandbox.books().events(order_no).await.unwrap().into_iter().map(|event| event.topic).collect()
+    }
+
+    /// The balances of tea, pots and points.
+    pub async fn holdings(&self) -> [i64; 3] {
+        [
+            self.store.balance("stock:TEA").await,
+            self.store.balance("stock:POT").await,
+            self.store.balance(Self::POINTS).await,
+        ]
+    }
+
+    /// The id of the order's first entry in a unit.
+    pub async fn entry(&self, order_no: &str, unit: &str) -> i64 {
+        self.store
+            .column(sql!("SELECT id FROM ek_entries WHERE subject = ? AND unit = ? ORDER BY id", order_no, unit))
+            .await[0]
+    }
+}

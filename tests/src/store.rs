@@ -1,0 +1,137 @@
+//! A database of one test's own.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use evenkeel_console::audit;
+use evenkeel_core::db::{Access, Sql};
+use evenkeel_core::ledger::{self, Posting};
+use evenkeel_core::{Db, Engine, id, verify};
+use evenkeel_domain::{Amount, millis};
+use serde::de::DeserializeOwned;
+use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection};
+use tempfile::TempDir;
+use url::Url;
+
+pub struct Store {
+    pub db: Db,
+    pub url: String,
+    pub engine: Engine,
+    folder: TempDir,
+    name: String,
+    tampered: AtomicBool,
+}
+
+fn server(engine: Engine) -> String {
+    let variable = if engine == Engine::Postgres { "EVENKEEL_TEST_POSTGRES" } else { "EVENKEEL_TEST_MYSQL" };
+    std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set; run the tests with scripts/test"))
+}
+
+async fn administer(engine: Engine, statement: String) {
+    let (statement, url) = (sqlx::raw_sql(AssertSqlSafe(statement)), server(engine));
+    match engine {
+        Engine::Postgres => drop(statement.execute(&mut PgConnection::connect(&url).await.unwrap()).await.unwrap()),
+        _ => drop(statement.execute(&mut MySqlConnection::connect(&url).await.unwrap()).await.unwrap()),
+    }
+}
+
+impl Store {
+    pub async fn new(engine: Engine) -> Self {
+        let store = Self::empty(engine).await;
+        store.db.migrate().await.unwrap();
+        store
+    }
+
+    /// Without any table.
+    pub async fn empty(engine: Engine) -> Self {
+        let (folder, name) = (TempDir::new().unwrap(), format!("test_{}", id::random(12).to_lowercase()));
+        let url = if engine == Engine::Sqlite {
+            format!("sqlite:{}", folder.path().join("shop.db").display())
+        } else {
+            administer(engine, format!("CREATE DATABASE {name}")).await;
+            let mut url = Url::parse(&server(engine)).unwrap();
+            url.set_path(&name);
+            url.into()
+        };
+        let db = Db::connect(&url, Access::Create).await.unwrap();
+        Self { db, url, engine, folder, name, tampered: AtomicBool::new(false) }
+    }
+
+    /// A view of a SQLite file that something else owns.
+    pub async fn of_file(path: &Path) -> Self {
+        let url = format!("sqlite:{}", path.display());
+        Self { db: Db::open(&url).await.unwrap(), url, ..Self::empty(Engine::Sqlite).await }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn later(&self, by: Duration) {
+        self.db.set_clock_offset_ms(self.db.clock_offset_ms() + millis(by));
+    }
+
+    pub async fn execute(&self, sql: impl Into<Sql>) {
+        let sql = sql.into();
+        self.db.transact(|tx| Box::pin(tx.execute(sql.clone()))).await.unwrap();
+    }
+
+    /// Breaks the stored data on purpose, past the triggers that guard it.
+    pub async fn tamper(&self, sql: impl Into<Sql>) {
+        if !self.tampered.swap(true, Ordering::Relaxed) {
+            match self.engine {
+                Engine::Postgres => self.execute("DROP FUNCTION ek_append_only CASCADE").await,
+                Engine::Sqlite => {
+                    for name in self.column::<String>("SELECT name FROM sqlite_schema WHERE type = 'trigger'").await {
+                        self.execute(format!("DROP TRIGGER {name}")).await;
+                    }
+                }
+                Engine::MySql => {}
+            }
+        }
+        self.execute(sql).await;
+    }
+
+    pub async fn rows<T: DeserializeOwned + Send>(&self, sql: impl Into<Sql>) -> Vec<T> {
+        let sql = sql.into();
+        self.db.snapshot(|tx| Box::pin(tx.all(sql))).await.unwrap()
+    }
+
+    pub async fn column<T: DeserializeOwned + Send>(&self, sql: impl Into<Sql>) -> Vec<T> {
+        self.rows::<(T,)>(sql).await.into_iter().map(|(value,)| value).collect()
+    }
+
+    /// `from` is a table, and perhaps a condition.
+    pub async fn count(&self, from: &str) -> i64 {
+        self.column(format!("SELECT COUNT(*) FROM {from}")).await[0]
+    }
+
+    pub async fn credit(&self, account: &str, value: i64, unit: &str) -> i64 {
+        let posting = &Posting::credit(account, Amount::new(value, unit));
+        self.db.transact(|tx| Box::pin(ledger::post(tx, posting))).await.unwrap()
+    }
+
+    pub async fn balance(&self, account: &str) -> i64 {
+        self.db.snapshot(|tx| Box::pin(ledger::balance(tx, account))).await.unwrap().map_or(0, |balance| balance.value)
+    }
+
+    pub async fn assert_sound(&self) {
+        for rules in [verify::RULES, evenkeel_orders::verify::RULES] {
+            assert_eq!(self.db.snapshot(|tx| Box::pin(verify::check(tx, rules))).await.unwrap(), []);
+        }
+        assert_eq!(self.db.snapshot(|tx| Box::pin(audit::verify(tx, None))).await.unwrap().broken_at, None);
+    }
+
+    pub async fn finish(self) {
+        if !self.tampered.load(Ordering::Relaxed) {
+            self.assert_sound().await;
+        }
+        self.db.close().await;
+        match self.engine {
+            Engine::Sqlite => {}
+            Engine::Postgres => administer(self.engine, format!("DROP DATABASE {} WITH (FORCE)", self.name)).await,
+            Engine::MySql => administer(self.engine, format!("DROP DATABASE {}", self.name)).await,
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The real window, driven as a person would, against the real back end.
+//!
+//! With `EVENKEEL_SCREENSHOTS` set to a folder, each screen that is passed is saved there.
+
+mod databases;
+mod stories;
+mod window;
