@@ -65,10 +65,12 @@ CREATE TABLE IF NOT EXISTS ek_outbox (
     KEY ek_outbox_subject (subject, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
+-- Routers take turns by locking every row. The one without a name is there so that there is always one to lock.
 CREATE TABLE IF NOT EXISTS ek_subscriptions (
     name   VARBINARY(200) PRIMARY KEY,
     topics MEDIUMTEXT NOT NULL
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+INSERT IGNORE INTO ek_subscriptions (name, topics) VALUES ('', '[]');
 
 -- The last sequence numbers given out and acknowledged, for each subscription and ordering key.
 CREATE TABLE IF NOT EXISTS ek_streams (

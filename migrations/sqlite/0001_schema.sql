@@ -63,10 +63,12 @@ CREATE INDEX ek_outbox_unrouted ON ek_outbox (id) WHERE routed_at IS NULL;
 CREATE UNIQUE INDEX ek_outbox_message ON ek_outbox (message_id);
 CREATE INDEX ek_outbox_subject ON ek_outbox (subject, id) WHERE subject IS NOT NULL;
 
+-- Routers take turns by locking every row. The one without a name is there so that there is always one to lock.
 CREATE TABLE ek_subscriptions (
     name   TEXT PRIMARY KEY,
     topics TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+INSERT INTO ek_subscriptions (name, topics) VALUES ('', '[]');
 
 -- The last sequence numbers given out and acknowledged, for each subscription and ordering key.
 CREATE TABLE ek_streams (

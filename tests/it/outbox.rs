@@ -21,6 +21,7 @@ on_every_engine!(
     a_cloud_event_carries_the_trace,
     one_key_stays_in_order_while_others_flow,
     producers_that_lock_a_common_row_are_delivered_in_their_order,
+    a_commit_in_the_middle_of_routing_keeps_its_order,
     a_blocked_message_holds_back_only_its_key_until_it_is_retried,
     faults_back_off_and_end_blocked,
     poison_is_parked_and_takes_no_place_in_a_batch,
@@ -186,6 +187,35 @@ async fn producers_that_lock_a_common_row_are_delivered_in_their_order(store: &S
     stop.cancel();
     join_all(workers).await;
     assert_eq!(inbox.payloads(), (1..=60).map(Value::from).collect::<Vec<_>>());
+}
+
+/// A locking read on MySQL would pass over a transaction's first rows, and take those that it reaches after the commit.
+async fn a_commit_in_the_middle_of_routing_keeps_its_order(store: &Store) {
+    let dispatcher = Inbox::new(0).dispatcher(store, 1).await;
+    let produce = async {
+        for key in 0..150 {
+            let messages = &vec![message("m").about(&key.to_string()); 200];
+            let committed = store.db.transact(|tx| {
+                Box::pin(async move {
+                    outbox::enqueue(tx, messages).await?;
+                    tokio::time::sleep(Duration::from_millis(key % 8)).await;
+                    Ok(())
+                })
+            });
+            committed.await.unwrap();
+        }
+    };
+    let route = async {
+        while store.count("ek_deliveries WHERE ordering_key IS NOT NULL").await < 150 * 200 {
+            // Routing runs only when something is committed, so each turn is given something.
+            send(store, &[message("m")]).await;
+            dispatcher.claim(&[]).await.unwrap();
+        }
+    };
+    tokio::join!(produce, route);
+    let overtaken = "ek_deliveries d JOIN ek_deliveries p ON p.lane = d.lane AND p.ordering_key = d.ordering_key
+                     AND p.seq = d.seq - 1 WHERE p.outbox_id > d.outbox_id";
+    assert_eq!(store.count(overtaken).await, 0);
 }
 
 async fn a_blocked_message_holds_back_only_its_key_until_it_is_retried(store: &Store) {

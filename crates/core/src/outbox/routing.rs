@@ -13,6 +13,7 @@ use crate::db::Rows;
 use crate::{Result, Tx, args, id, sql, valid};
 
 const BATCH: i64 = 500;
+const NO_TOPICS: &str = "[]";
 
 #[derive(Deserialize)]
 struct Unrouted {
@@ -36,7 +37,7 @@ pub(super) async fn subscribe(tx: &mut Tx<'_>, name: &str, topics: &[String]) ->
     tx.upsert(row, "name", Some("topics = [new topics]")).await
 }
 
-/// Every subscription, with its topics.
+/// Every subscription that messages are routed to, with its topics.
 pub async fn subscriptions(tx: &mut Tx<'_>) -> Result<Vec<(String, Vec<String>)>> {
     read_subscriptions(tx, "").await
 }
@@ -44,14 +45,15 @@ pub async fn subscriptions(tx: &mut Tx<'_>) -> Result<Vec<(String, Vec<String>)>
 /// Routes no more messages to a subscription. Deliveries that it already has stay open.
 pub async fn unsubscribe(tx: &mut Tx<'_>, name: &str) -> Result<()> {
     // The row stays, because it is the lock under which those deliveries are acknowledged.
-    let found = tx.execute(sql!("UPDATE ek_subscriptions SET topics = ? WHERE name = ?", "[]", name)).await?;
+    let found = tx.execute(sql!("UPDATE ek_subscriptions SET topics = ? WHERE name = ?", NO_TOPICS, name)).await?;
     if found == 1 { Ok(()) } else { Err(Refusal::NoSuchRecord.into()) }
 }
 
 async fn read_subscriptions(tx: &mut Tx<'_>, locking: &str) -> Result<Vec<(String, Vec<String>)>> {
     let rows: Vec<(String, String)> =
         tx.all(sql!("SELECT name, topics FROM ek_subscriptions ORDER BY name").then(locking)).await?;
-    rows.into_iter().map(|(name, topics)| Ok((name, serde_json::from_str(&topics)?))).collect()
+    let active = rows.into_iter().filter(|(_, topics)| topics != NO_TOPICS);
+    active.map(|(name, topics)| Ok((name, serde_json::from_str(&topics)?))).collect()
 }
 
 pub(super) async fn is_needed(tx: &mut Tx<'_>) -> Result<bool> {
@@ -60,11 +62,14 @@ pub(super) async fn is_needed(tx: &mut Tx<'_>) -> Result<bool> {
 }
 
 /// Routes one batch. Rows are found by their state and never by a cursor, since a lower id can commit later.
+///
+/// The read takes no locks. On MySQL a locking read has no snapshot: it could pass over a transaction's first
+/// message and take its second.
 pub(super) async fn route(tx: &mut Tx<'_>) -> Result<()> {
     let subscriptions = read_subscriptions(tx, "[lock]").await?;
     let select = sql!(
         "SELECT id, message_id, topic, subject, ordering_key, not_before, created_at
-         FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT ? [skip_locked]",
+         FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT ?",
         BATCH
     );
     let mut messages: Vec<Unrouted> = tx.all(select).await?;
