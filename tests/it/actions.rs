@@ -19,6 +19,7 @@ on_every_engine!(
     a_limit_holds_when_compensations_race,
     entries_that_a_saga_holds_or_that_mirror_money_are_refused,
     cancelling_previews_its_refund_and_counts_against_the_limit,
+    a_refund_counts_once_however_often_the_saga_is_turned_round,
     a_rejected_message_is_sent_again,
     an_effect_does_not_commit_without_its_audit_entry,
 );
@@ -227,6 +228,23 @@ async fn cancelling_previews_its_refund_and_counts_against_the_limit(store: &Sto
     shop.retry().await;
     assert_eq!((shop.booked(Service::Refunds, "A").await, shop.holdings().await), (vec![16_800], [100, 100, 5000]));
     assert_eq!(operator.case("A").await.answers.customer.unwrap().0, CustomerLine::Refunded);
+}
+
+async fn a_refund_counts_once_however_often_the_saga_is_turned_round(store: &Store) {
+    let (shop, operator) = (Shop::new(store).await, Staff::new(&store.db, Role::Operator).await);
+    let saga = shop.place("A", &[(Service::Warehouse, Quirk::Refuse), (Service::Refunds, Quirk::Refuse)]).await.id;
+    set_limit(store, "CNY", 16_800, 16_800).await;
+    let mut promised = None;
+    for deed in [Deed::Undo { saga: saga.clone() }, Deed::GoOn { saga: saga.clone() }, Deed::Undo { saga }] {
+        shop.sandbox.set_quirk(Service::Warehouse, "A", Quirk::Refuse);
+        let Acted::Applied(mut effect) = operator.act(deed, shop.run("A").await.version).await else {
+            panic!("refused")
+        };
+        promised = effect.calls.pop().unwrap().reference;
+        shop.retry().await;
+    }
+    let refunds = shop.sandbox.books().succeeded(Service::Refunds, "A").await.unwrap();
+    assert_eq!(refunds.into_iter().map(|refund| Some(refund.reference)).collect::<Vec<_>>(), [promised]);
 }
 
 async fn a_rejected_message_is_sent_again(store: &Store) {

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use evenkeel_core::saga::{Run, Steer};
+use evenkeel_core::saga::{OnFailure, Run, Steer};
 use evenkeel_domain::{Cause, Refusal, Risk, State};
-use evenkeel_orders::{Adjustment, NewOrder};
-use evenkeel_sandbox::Service::{Payments, Refunds, Warehouse};
+use evenkeel_orders::{Adjustment, Checkout, NewOrder, Orders, Submission};
+use evenkeel_sandbox::Service::{Payments, Refunds, Stock, Warehouse};
 use evenkeel_sandbox::{Quirk, Weather};
 use evenkeel_tests::{Shop, Store, closed_port, eventually, on_every_engine, order, refusal};
 
@@ -26,6 +26,8 @@ on_every_engine!(
     a_wrong_amount_is_booked_as_taken_and_blocks,
     a_total_of_zero_skips_the_provider,
     a_stock_service_is_a_remote_step,
+    an_order_whose_payment_was_undone_is_never_charged_anew,
+    a_refund_in_doubt_is_not_sent_again_to_a_provider_that_has_forgotten_it,
 );
 
 const TOTAL: i64 = 16_800;
@@ -127,6 +129,8 @@ async fn a_cancellation_that_overtakes_the_payment_keeps_it_out(store: &Store) {
     let arrives = tokio::time::Instant::now() + Duration::from_secs(4);
     shop.place("A", &[(Payments, Quirk::ArriveAfter(Duration::from_secs(3)))]).await;
     shop.give_up().await;
+    assert_eq!(shop.run("A").await.cause, Cause::NotFound);
+    shop.steer("A", Steer::Undo).await.unwrap();
     assert_undone(&shop, &[]).await;
     tokio::time::sleep_until(arrives).await;
     assert_undone(&shop, &[]).await;
@@ -154,7 +158,10 @@ async fn a_payment_that_lands_during_the_cancellation_is_booked_and_refunded(sto
     shop.sandbox.set_weather(Payments, Weather::LookupsDown);
     shop.place("A", &[(Payments, Quirk::DropReply)]).await;
     shop.give_up().await;
+    shop.sandbox.set_quirk(Refunds, "A", Quirk::Refuse);
     shop.steer("A", Steer::Undo).await.unwrap();
+    assert_eq!(refusal(shop.steer("A", Steer::GoOn).await), Refusal::CannotContinue, "nobody was told that it is paid");
+    shop.steer("A", Steer::Retry).await.unwrap();
     assert_undone(&shop, &[TOTAL]).await;
     assert_eq!(store.column::<i64>("SELECT amount FROM ek_entries WHERE money = 1 ORDER BY id").await, [TOTAL, -TOTAL]);
     assert_eq!(shop.topics("A").await, ["order.created", "order.refunded", "order.cancelled"]);
@@ -225,9 +232,36 @@ async fn a_total_of_zero_skips_the_provider(store: &Store) {
 }
 
 async fn a_stock_service_is_a_remote_step(store: &Store) {
+    let shop = Shop::configured(store, |config| config + "stock = 'stock'").await;
+    for (order_no, quirks, state, reservations) in [
+        ("sold out", &[(Stock, Quirk::Refuse)][..], State::Undone, 0),
+        ("declined", &[(Payments, Quirk::Refuse)], State::Undone, 0),
+        ("fine", &[], State::Done, 1),
+    ] {
+        assert_eq!(shop.place(order_no, quirks).await.state, state);
+        assert_eq!(shop.booked(Stock, order_no).await.len(), reservations, "{order_no}");
+    }
+    assert_eq!(shop.holdings().await, [100, 100, 4800]);
+}
+
+async fn an_order_whose_payment_was_undone_is_never_charged_anew(store: &Store) {
+    // The warehouse stands in for a stock service that will not release a reservation.
     let shop = Shop::configured(store, |config| config + "stock = 'warehouse'").await;
-    shop.place("A", &[(Warehouse, Quirk::Refuse)]).await;
-    assert_undone(&shop, &[]).await;
-    assert_eq!(shop.place("B", &[]).await.state, State::Done);
-    assert_eq!((shop.booked(Warehouse, "B").await.len(), shop.holdings().await), (2, [100, 100, 4800]));
+    assert_eq!(shop.place("A", &[(Payments, Quirk::Refuse)]).await.cause, Cause::TooLate);
+    assert_eq!(refusal(shop.steer("A", Steer::GoOn).await), Refusal::CannotContinue);
+}
+
+async fn a_refund_in_doubt_is_not_sent_again_to_a_provider_that_has_forgotten_it(store: &Store) {
+    let shop = refunding_shop(store).await;
+    let mut checkout = Checkout::new("payments", "warehouse");
+    (checkout.payment.resend_within, checkout.fulfilment.on_failure) =
+        (Some(Duration::from_hours(1)), OnFailure::Compensate);
+    shop.sandbox.set_quirk(Warehouse, "A", Quirk::Refuse);
+    shop.sandbox.set_quirk(Refunds, "A", Quirk::LoseRequest);
+    let submission = Submission { source: "storefront", request: "R", order: &order("A"), trace: Default::default() };
+    Orders::new(&store.db, checkout).await.unwrap().submit(&submission).await.unwrap();
+    shop.retry().await;
+    shop.give_up().await;
+    assert_eq!(shop.steer("A", Steer::Retry).await.unwrap().cause, Cause::UndoUnconfirmed);
+    assert_eq!(books(&shop, "A").await, [vec![TOTAL], vec![], vec![]]);
 }

@@ -1,6 +1,7 @@
 //! Evenkeel from outside, without its window. Each storage test is written once and runs on every engine.
 
 mod actions;
+mod answers;
 mod audit;
 mod caller;
 mod checkout;

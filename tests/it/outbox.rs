@@ -170,9 +170,8 @@ async fn producers_that_lock_a_common_row_are_delivered_in_their_order(store: &S
     let (inbox, stop) = (Inbox::new(0), CancellationToken::new());
     store.execute("CREATE TABLE counter (id BIGINT PRIMARY KEY, n BIGINT)").await;
     store.execute("INSERT INTO counter VALUES (1, 0)").await;
-    let workers =
-        join_all((0..4).map(|_| async { tokio::spawn(worker::run(inbox.dispatcher(store, 2).await, stop.clone())) }))
-            .await;
+    let dispatchers = join_all((0..4).map(|_| inbox.dispatcher(store, 2))).await;
+    let workers: Vec<_> = dispatchers.into_iter().map(|it| tokio::spawn(worker::run(it, stop.clone()))).collect();
     let produce = |_| {
         store.db.transact(|tx| {
             Box::pin(async move {

@@ -117,7 +117,11 @@ fn spec(name: &str) -> StepSpec {
     if name == "pay" {
         StepSpec::local(name)
     } else {
-        StepSpec { timeout: Duration::from_millis(200), ..StepSpec::remote(name, "service") }
+        StepSpec {
+            timeout: Duration::from_millis(200),
+            resend_within: Some(Duration::from_secs(DAY)),
+            ..StepSpec::remote(name, "service")
+        }
     }
 }
 
@@ -383,7 +387,7 @@ async fn the_version_changes_with_state_and_not_with_retries(store: &Store) {
     assert_eq!((retried.version, retried.since), (unknown.version, fresh.since));
     let stale = store.db.transact(|tx| Box::pin(saga::steer(tx, &fresh.id, fresh.version, Steer::Retry))).await;
     assert_eq!(refusal(stale), Refusal::Stale);
-    let reference = retried.call().undo_reference.0;
+    let reference = retried.undo_reference(0).0;
     assert!(reference.len() == 32 && reference.bytes().all(|byte| byte.is_ascii_alphanumeric()));
 }
 

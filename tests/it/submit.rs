@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use evenkeel_core::request::{self, Key, Status};
+use evenkeel_core::ledger::{self, Posting};
+use evenkeel_core::request::{self, Key, Request, Status};
 use evenkeel_core::{Db, Error, Trace};
-use evenkeel_domain::{Problem, Refusal, State};
+use evenkeel_domain::{Amount, Problem, Refusal, State};
 use evenkeel_orders::{Checkout, Line, NewOrder, Orders, SUBMIT_ORDER, Submission, Submitted};
 use evenkeel_tests::{Cut, Shop, Store, Wire, eventually, on_every_engine, on_servers, order, refusal};
 use futures_util::future::join_all;
@@ -18,6 +19,7 @@ on_every_engine!(
     a_submit_takes_few_round_trips,
     a_failure_at_any_table_leaves_nothing_and_the_key_free,
     a_refusal_leaves_nothing_and_the_key_free,
+    a_refusal_that_is_caught_cannot_be_committed,
     sixteen_concurrent_repeats_have_one_effect,
     repeats_survive_the_first_one_rolling_back,
     sixteen_refused_repeats_all_hear_the_refusal,
@@ -101,6 +103,28 @@ async fn a_refusal_leaves_nothing_and_the_key_free(store: &Store) {
     assert_eq!((rows(store).await, shop.holdings().await), (NOTHING.into(), [100, 100, 5000]));
     assert_eq!(status(&store.db, "R1").await, Status::Absent);
     assert!(!shop.submit("R1", &order("A")).await.unwrap().replayed);
+}
+
+async fn a_refusal_that_is_caught_cannot_be_committed(store: &Store) {
+    let (shop, greedy) = (&Shop::new(store).await, &NewOrder { points: 5001, ..order("A") });
+    let debit = &Posting::debit(Shop::POINTS, Amount::new(5001, "points"));
+    let once = &Request::new("storefront", "spend", "R1", &()).unwrap();
+    for operation in ["submit", "post", "post_all", "once"] {
+        let carried_on = store.db.transact(|tx| {
+            Box::pin(async move {
+                Ok(match operation {
+                    "submit" => shop.orders().submit_in(tx, &submission("R1", greedy)).await.is_err(),
+                    "post" => ledger::post(tx, debit).await.is_err(),
+                    "post_all" => ledger::post_all(tx, std::slice::from_ref(debit)).await.is_err(),
+                    _ => {
+                        request::once::<()>(tx, once, |_| Box::pin(async { Err(Refusal::Stale.into()) })).await.is_err()
+                    }
+                })
+            })
+        });
+        assert!(matches!(carried_on.await, Err(Error::Broken(_))), "{operation}");
+        assert_eq!(rows(store).await, NOTHING, "{operation}");
+    }
 }
 
 async fn sixteen_concurrent_repeats_have_one_effect(store: &Store) {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use evenkeel_core::ledger::{self, Posting};
 use evenkeel_core::{Db, Error, Tx};
 use evenkeel_domain::{Amount, Refusal, millis};
-use evenkeel_tests::{Store, Wire, on_every_engine, on_servers};
+use evenkeel_tests::{Store, Wire, on_engines, on_every_engine, on_servers};
 use tokio::sync::{Barrier, Notify};
 
 on_every_engine!(
@@ -19,6 +19,12 @@ on_servers!(
     a_frozen_transaction_is_cut_off_inside_a_lease,
     the_pool_recovers_after_an_outage
 );
+on_engines!([postgres Postgres]: a_read_does_not_wait_for_ever);
+
+async fn a_read_does_not_wait_for_ever(store: &Store) {
+    let silent = store.db.snapshot(|tx| Box::pin(tx.execute("SELECT pg_sleep(60)"))).await;
+    assert!(matches!(silent, Err(Error::Unreachable(_))), "{silent:?}");
+}
 
 async fn add(tx: &mut Tx<'_>, account: &str) -> evenkeel_core::Result<i64> {
     ledger::post(tx, &Posting::credit(account, Amount::new(1, "item"))).await

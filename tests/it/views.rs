@@ -39,11 +39,10 @@ async fn the_overview_counts_exactly_and_each_figure_opens_its_records(store: &S
     shop.place("rejected", &[(Crm, Quirk::Refuse)]).await;
     shop.place("refused", &[(Warehouse, Quirk::Refuse)]).await;
     shop.place("unpaid", &[(Payments, Quirk::PendingFor(u32::MAX))]).await;
-    shop.sandbox.set_weather(Payments, Weather::LookupsDown);
     shop.sandbox.set_quirk(Payments, "yen", Quirk::DropReply);
     shop.submit("R", &NewOrder { currency: "JPY".into(), ..order("yen") }).await.unwrap();
     shop.place("unknown", &[(Payments, Quirk::DropReply)]).await;
-    shop.work_after(Duration::from_mins(6)).await;
+    store.later(Duration::from_mins(6));
     shop.submit("R2", &order("new")).await.unwrap();
 
     let viewer = Staff::new(&store.db, Role::Viewer).await;

@@ -1,13 +1,16 @@
 //! A shop with stock, points, the sandbox's remotes, and workers that run only when a test says so.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use evenkeel_app::config::Config;
 use evenkeel_app::workers::Workers;
 use evenkeel_core::request::Reply;
 use evenkeel_core::saga::{self, Run, Steer};
+use evenkeel_core::worker::{Queue, Settings};
 use evenkeel_core::{Result, Trace, sql};
 use evenkeel_orders::{CHECKOUT, Line, NewOrder, Orders, Submission, Submitted};
+use evenkeel_remotes::HttpRemote;
 use evenkeel_sandbox::{Quirk, Sandbox, Service};
 
 use crate::Store;
@@ -20,7 +23,12 @@ pub struct Shop<'s> {
 
 /// A configuration for the sandbox's remotes. It ends inside `[checkout]`.
 pub fn config(sandbox: &Sandbox) -> String {
-    let remotes = [("payments", Service::Payments), ("warehouse", Service::Warehouse), ("crm", Service::Crm)];
+    let remotes = [
+        ("payments", Service::Payments),
+        ("warehouse", Service::Warehouse),
+        ("stock", Service::Stock),
+        ("crm", Service::Crm),
+    ];
     let remotes = remotes.map(|(name, service)| {
         let (url, secret) = (sandbox.url(service), sandbox.secret());
         format!("[remotes.{name}]\nkind = 'http'\nurl = '{url}'\nsecret = '{secret}'\ntimeout = '1s'\n")
@@ -82,6 +90,17 @@ impl<'s> Shop<'s> {
     pub async fn work_after(&self, wait: Duration) {
         self.store.later(wait);
         while self.workers.pass().await.unwrap() > 0 {}
+    }
+
+    /// A worker makes the checkout's next call, and dies before it records the outcome.
+    pub async fn die_in_the_next_call(&self) {
+        let secret = self.sandbox.secret().into();
+        let remote = |name: &str| {
+            let service = if name == "payments" { Service::Payments } else { Service::Warehouse };
+            Some(Arc::new(HttpRemote::new(&self.sandbox.url(service), &secret, Duration::from_secs(1)).unwrap()) as _)
+        };
+        let queue = self.orders().orchestrator(Settings::default(), remote).unwrap();
+        queue.perform(queue.claim(&queue.lanes()).await.unwrap().remove(0)).await;
     }
 
     /// Lets the longest backoff pass, and works.

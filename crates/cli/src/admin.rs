@@ -104,10 +104,7 @@ impl Subscriptions {
             .with_context(|| format!("cannot remove the subscription {name}"))?;
         }
         let stored = db.snapshot(|tx| Box::pin(outbox::subscriptions(tx))).await?;
-        let rows = stored
-            .into_iter()
-            .filter(|(_, topics)| !topics.is_empty())
-            .map(|(name, topics)| vec![name, topics.join(", ")]);
+        let rows = stored.into_iter().map(|(name, topics)| vec![name, topics.join(", ")]);
         println!("{}", crate::table(&["NAME", "TOPICS"], rows));
         Ok(())
     }

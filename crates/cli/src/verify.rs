@@ -28,7 +28,7 @@ impl FromStr for Head {
 pub async fn run(db: &Db, earlier: Option<Head>) -> Result<ExitCode> {
     let earlier = earlier.as_ref().map(|Head(seq, hash)| (*seq, hash.as_str()));
     let (mut breaches, chain) = db
-        .snapshot(|tx| {
+        .long_snapshot(|tx| {
             Box::pin(async move {
                 let mut breaches = verify::check(tx, verify::RULES).await?;
                 breaches.extend(verify::check(tx, evenkeel_orders::verify::RULES).await?);

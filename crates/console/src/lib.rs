@@ -88,7 +88,7 @@ impl Console {
             R::Search(ask) => reply(ask, self.read(|tx| Box::pin(search::search(tx, &ask.text))).await?),
             R::ListAudit(ask) => reply(ask, self.read(|tx| Box::pin(audit::page(tx, ask.before))).await?),
             R::VerifyAudit(ask) => {
-                reply(ask, db.snapshot(|tx| Box::pin(audit::verify(tx, None))).await.map_err(failure)?)
+                reply(ask, db.long_snapshot(|tx| Box::pin(audit::verify(tx, None))).await.map_err(failure)?)
             }
             R::Preview(ask) => reply(ask, action::preview(db, user, ask).await.map_err(failure)?),
             R::Act(ask) => reply(ask, action::act(db, user, ask).await.map_err(failure)?),

@@ -48,10 +48,25 @@ pub(crate) async fn spend(tx: &mut Tx<'_>, permit: &Permit<'_>, case: &str, amou
     count(tx, &today, amount, per_day).await?.map_err(|left| Refusal::AboveDailyLimit { left, unit }.into())
 }
 
+/// [`spend`] for a saga's one refund, which counts once however often the saga is turned round.
+pub(crate) async fn spend_once(
+    tx: &mut Tx<'_>,
+    permit: &Permit<'_>,
+    case: &str,
+    amount: &Amount,
+    saga_id: &str,
+) -> Result<()> {
+    let is_first = tx.insert_new(usage(&format!("saga:{saga_id}"), &amount.unit)).await?;
+    if is_first { spend(tx, permit, case, amount).await } else { Ok(()) }
+}
+
+fn usage(scope: &str, unit: &str) -> Rows {
+    Rows::new("ek_limit_usage", "scope, unit, used").with(args![scope, unit, 0])
+}
+
 /// Adds to a running total by a conditional update. If that would pass `limit`, gives what is left instead.
 async fn count(tx: &mut Tx<'_>, scope: &str, Amount { value, unit }: &Amount, limit: i64) -> Result<Result<(), i64>> {
-    let row = Rows::new("ek_limit_usage", "scope, unit, used").with(args![scope, unit, 0]);
-    tx.upsert(row, "scope, unit", None).await?;
+    tx.upsert(usage(scope, unit), "scope, unit", None).await?;
     let this = sql!("WHERE scope = ? AND unit = ?", scope, unit);
     let add = sql!("UPDATE ek_limit_usage SET used = used + ?", value).then(this.clone());
     if tx.execute(add.then(sql!("AND used + ? <= ?", value, limit))).await? == 1 {

@@ -10,10 +10,18 @@ use serde::Deserialize;
 
 const PAGE: i64 = 50;
 
-fn tables() -> [Sql; 3] {
+fn tables(now: Timestamp) -> [Sql; 3] {
+    // These two say in SQL what `Run::seen_at` and `Run::risk` say of one run.
+    let abandoned = "lease IS NOT NULL AND due_at <= ?";
+    let nothing_sent = "direction = 'forward' AND cause IN ('queued', 'unreachable', 'refused') AND lease IS NULL";
     let sagas = format!(
         "SELECT CASE WHEN name = '{CHECKOUT}' THEN 'order' ELSE 'saga' END AS kind, id AS record_key, subject AS case_key,
-                name AS flow, step, direction, state, cause, since, stuck_at, amount, unit, risk, due_at, lease
+                name AS flow, step, direction,
+                CASE WHEN {abandoned} AND state = 'waiting' THEN 'unknown' ELSE state END AS state,
+                CASE WHEN {abandoned} AND direction = 'forward' THEN 'outcome_unknown'
+                     WHEN {abandoned} THEN 'undo_unconfirmed' ELSE cause END AS cause,
+                since, stuck_at, amount, unit,
+                CASE WHEN risk = 'unconfirmed' AND {nothing_sent} THEN NULL ELSE risk END AS risk, due_at, lease
          FROM ek_sagas [by ek_sagas_open] WHERE finished_at IS NULL"
     );
     let deliveries =
@@ -28,7 +36,7 @@ fn tables() -> [Sql; 3] {
          FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL",
         millis(outbox::STUCK_AFTER)
     );
-    [sagas.into(), deliveries.into(), unrouted.into()]
+    [sql!(sagas, now, now, now), deliveries.into(), unrouted.into()]
 }
 
 /// A `FROM` clause of every open record, with what depends on the time worked out.
@@ -48,7 +56,7 @@ fn open_records(now: Timestamp) -> Sql {
     )
     .then(Sql::join("", bands))
     .then(format!("ELSE '{}' END AS age FROM (", AgeBand::Older.code()))
-    .then(Sql::join("UNION ALL", tables()))
+    .then(Sql::join("UNION ALL", tables(now)))
     .then(") stored_rows) records")
 }
 

@@ -79,9 +79,11 @@ pub async fn once<'a, T: Serialize + DeserializeOwned>(
     if let Some(result) = take_key(tx, request, None).await? {
         return Ok(Reply { result, replayed: true });
     }
+    let whole = tx.begin_whole();
     let result = work(tx).await?;
     let store = sql!("UPDATE ek_requests SET result = ?", serde_json::to_string(&result)?);
     tx.execute(store.then(request.key.matches())).await?;
+    tx.end_whole(whole);
     Ok(Reply { result, replayed: false })
 }
 

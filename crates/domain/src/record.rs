@@ -67,7 +67,7 @@ codes! {
 impl Cause {
     /// Whether a request may or may not have taken effect.
     pub fn is_unknown(self) -> bool {
-        matches!(self, Self::OutcomeUnknown | Self::NotFound)
+        matches!(self, Self::OutcomeUnknown | Self::NotFound | Self::UndoUnconfirmed)
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Call {
     pub receipt: Option<Receipt>,
     /// Whether an earlier call in this direction may have reached the remote.
     pub repeated: bool,
+    /// Whether the remote would still recognise that earlier call, if it were sent again.
+    pub may_resend: bool,
     pub correlation_id: String,
     pub traceparent: Option<String>,
 }

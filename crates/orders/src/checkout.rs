@@ -92,9 +92,9 @@ impl Saga for Checkout {
                     books.post(Posting::credit(format!("paid:{}", order.order_no), taken.clone()).money());
                 }
                 // Subscribers ship on `order.paid`, so it is not sent for a payment that is wrong or came too late.
-                if receipt.amount.as_ref().is_some_and(|taken| *taken != order.total()) {
+                if books.is_undoing() || receipt.amount.as_ref().is_some_and(|taken| *taken != order.total()) {
                     books.dispute();
-                } else if !books.is_undoing() {
+                } else {
                     books.publish("order.paid", event(order, &order.total()));
                 }
             }

@@ -62,6 +62,7 @@ impl Orders {
         if let Some(result) = request::record(tx, &request.about(&order.order_no)?, &result).await? {
             return Ok(Reply { result, replayed: true });
         }
+        let whole = tx.begin_whole();
         store::insert(tx, order, submission.request).await?;
         let start = Start {
             amount: Some(order.total()),
@@ -69,6 +70,7 @@ impl Orders {
             ..Start::new(&order.order_no, order)
         };
         self.checkout.start(tx, start).await?;
+        tx.end_whole(whole);
         Ok(Reply { result, replayed: false })
     }
 

@@ -55,7 +55,7 @@ impl Payment {
     /// under a new reference, so a refused repeat is not believed until the provider's own record agrees.
     async fn refund(&self, call: &Call, taken: &Amount) -> Result<Undo, Fault> {
         let mut answer = if call.repeated { self.0.refund_status(call).await? } else { Answer::NotFound };
-        if answer == Answer::NotFound {
+        if answer == Answer::NotFound && (call.may_resend || !call.repeated) {
             answer = self.0.refund(call, taken).await?;
             if call.repeated && matches!(answer, Answer::Failed { .. } | Answer::Cancelled) {
                 answer = self.0.refund_status(call).await?;

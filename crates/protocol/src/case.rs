@@ -9,6 +9,7 @@ codes! {
         RolledBack,
         Refunded,
         InProgress,
+        Calling,
         Pending,
         Unreachable,
         Unknown,
@@ -20,6 +21,7 @@ codes! {
         UndoRefused,
         UndoUnconfirmed,
         Broken,
+        Unreadable,
         MessageWaiting,
         MessageFailing,
         MessageRejected,
@@ -36,7 +38,7 @@ codes! {
         NotNeeded,
         Safe,
         SameReferenceOnly,
-        NewUndoReference,
+        NewReference,
         SameMessageId,
         WouldNotHelp,
     }
@@ -53,6 +55,7 @@ codes! {
         Undo,
         GoOn,
         FixThenRetry,
+        AskEngineer,
     }
 }
 

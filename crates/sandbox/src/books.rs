@@ -88,14 +88,10 @@ impl Books {
     }
 
     /// Records an operation unless its reference is known, and returns what is on record.
-    ///
-    /// A warehouse may accept what it refused before. Nothing else is ever done again.
     pub(crate) async fn put(&self, service: Service, new: &Operation, lookups_left: u32) -> Result<Operation> {
         query_as(
             "INSERT INTO operations (service, reference, order_no, status, amount, currency, lookups_left)
-             VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-             SET status = CASE WHEN service = 'warehouse' AND status = 'failed' THEN excluded.status ELSE status END
-             RETURNING *",
+             VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET status = status RETURNING *",
         )
         .bind(service.name())
         .bind(&new.reference)
@@ -126,7 +122,8 @@ impl Books {
         query_as(
             "INSERT INTO operations (service, reference, order_no, status, amount, currency, lookups_left)
              VALUES (?, ?, '', 'cancelled', 0, '', 0) ON CONFLICT DO UPDATE
-             SET status = CASE WHEN status = 'succeeded' THEN status ELSE 'cancelled' END RETURNING *",
+             SET status = CASE WHEN status = 'succeeded' AND service <> 'stock' THEN status ELSE 'cancelled' END
+             RETURNING *",
         )
         .bind(service.name())
         .bind(reference)

@@ -27,6 +27,8 @@ pub enum Service {
     /// The provider's refunds, which are reached through its payments.
     Refunds,
     Warehouse,
+    /// Reserves stock, and unlike the others can take back what has succeeded.
+    Stock,
     Crm,
 }
 
@@ -36,6 +38,7 @@ impl Service {
             Self::Payments => "payments",
             Self::Refunds => "refunds",
             Self::Warehouse => "warehouse",
+            Self::Stock => "stock",
             Self::Crm => "crm",
         }
     }

@@ -166,7 +166,9 @@ fn answer(service: Service, operation: Option<Operation>) -> Response {
     };
     let Operation { status, amount, currency, .. } = &operation;
     Json(match (status.as_str(), service) {
-        ("succeeded", Service::Warehouse) => json!({"status": status, "id": format!("SF{}", operation.number())}),
+        ("succeeded", Service::Warehouse | Service::Stock) => {
+            json!({"status": status, "id": format!("SF{}", operation.number())})
+        }
         ("succeeded", _) => json!({"status": status, "id": operation.number(), "amount": amount, "currency": currency}),
         ("pending", Service::Payments) => json!({"status": status, "params": {"code": operation.number()}}),
         ("failed", Service::Payments) => json!({"status": status, "reason": "card declined"}),

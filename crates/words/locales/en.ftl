@@ -140,7 +140,7 @@ at-risk = Money at risk
 tile-compensating = { $n } compensating
 tile-checks-ran-out = { $n } ran out of automatic checks
 tile-next-check = next automatic check in { $wait }
-tile-all-known = every request is accounted for
+tile-all-known = none right now
 tile-cases = in { $n } stuck { $n ->
         [one] case
        *[other] cases
@@ -314,6 +314,8 @@ situation-rolled_back = { $order ->
     }
 situation-refunded = Every step was undone, and **the provider has confirmed the refund of { $money }.**
 situation-in_progress = It has reached “{ $name }”, and **nothing has gone wrong.**
+situation-calling = We are sending “{ $name }” to “{ $remote }” **right now,** and have no answer yet.
+situation-unreadable = **The stored state of saga { $step } is damaged,** so Evenkeel cannot tell how far it came.
 situation-pending = { $step ->
         [payment] The order is saved. The provider is **waiting for the customer to pay** { $money }.
         [fulfil] The order is paid, and **the warehouse is preparing it.**
@@ -324,9 +326,9 @@ situation-unreachable = { $step ->
        *[other] We cannot reach “{ $remote }”, so **“{ $name }” has not been sent.**
     }
 situation-unknown = { $step ->
-        [payment] The order is saved. We asked the provider for { $money } and got no answer: **the customer may have been charged.**
-        [fulfil] The order is paid. We asked the warehouse to ship it and got no answer: **it may have shipped.**
-       *[other] We sent “{ $name }” to “{ $remote }” and got no answer: **it may have taken effect.**
+        [payment] The order is saved. We asked the provider for { $money } and have no final answer: **the customer may have been charged.**
+        [fulfil] The order is paid. We asked the warehouse to ship it and have no final answer: **it may have shipped.**
+       *[other] We sent “{ $name }” to “{ $remote }” and have no final answer: **it may have taken effect.**
     }
 situation-not_found = { $step ->
         [payment] We asked for { $money }, and the provider has no trace of it. **That is no failure:** the request may still arrive.
@@ -365,9 +367,9 @@ safety-same_reference_only = **Only under the same reference,** as Evenkeel alwa
         [payment] A new one could move the money twice.
        *[other] A new one could do it twice.
     }
-safety-new_undo_reference = **Yes.** That attempt definitely failed, so a retry gets a new reference.
+safety-new_reference = **Yes.** That attempt definitely failed, so a retry gets a new reference.
 safety-same_message_id = **Yes.** The message keeps its id, so the receiver can ignore a repeat.
-safety-would_not_help = **It would not help.** The answer is definite.
+safety-would_not_help = **It would not help:** nothing would change.
 
 advice-nothing = Neither: it is finished.
 advice-wait = Neither yet: the workers are still on it.
@@ -377,9 +379,11 @@ advice-ask_first = Neither yet: { $step ->
     }
 advice-retry = **Retry** once the remote is back.
 advice-retry_or_undo = **Retry** if the cause has been put right. Otherwise cancel, which undoes every step.
-advice-undo = **Compensate:** cancel the order and refund what was taken.
+advice-undo = **Compensate:** cancel it, and refund anything that was taken.
 advice-go_on = **Continue,** since it cannot be taken back.
 advice-fix_then_retry = Put the cause right, **then retry.** The last error is under Details.
+
+advice-ask_engineer = Neither can be done from here. **An engineer must restore it** from a backup.
 
 tell-customer = Tell the customer
 customer-completed = Your payment went through, and your order has been shipped.
@@ -388,7 +392,7 @@ customer-awaiting_payment = We are holding your order and have not received your
 customer-confirming_payment = We are confirming your payment. Please don’t pay again: if you were charged, your order will go ahead.
 customer-paid_and_delayed = We have your payment of { $money }, and your order is delayed. We will either ship it or refund you in full.
 customer-wrong_amount = You were charged { $money }, which is not your order’s total. Please don’t pay again: we are putting it right.
-customer-cancelling = Your order is being cancelled. If you were charged, you will be refunded in full.
+customer-cancelling = We are cancelling your order. Once that is confirmed, anything that you paid will be refunded.
 customer-cancelled = Your order was cancelled, and you were not charged.
 customer-refund_under_way = Your order is being cancelled, and we owe you { $money }. The refund has not been completed yet.
 customer-refunded = Your order was cancelled, and { $money } has been refunded to the way you paid.
@@ -625,7 +629,7 @@ refusal-finished = It is already finished.
 refusal-call_in_flight = A worker is calling the remote right now.
 refusal-nothing_to_check = No request is in doubt.
 refusal-not_blocked = Only possible once automation has stopped.
-refusal-cannot_continue = This step is not known to stand as ordered.
+refusal-cannot_continue = The order no longer stands as it was placed and paid.
 refusal-behind_earlier_message = An earlier message must be delivered first.
 refusal-out_of_references = This step has used all its references.
 refusal-forbidden = Your role may not do this.

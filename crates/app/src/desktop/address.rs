@@ -21,7 +21,8 @@ impl Address {
         }
         let bad = |detail: String| Failure::BadUrl { detail };
         let mut url = Url::parse(text).map_err(|error| bad(error.to_string()))?;
-        let (in_query, rest): (Vec<_>, Vec<_>) = url.query_pairs().into_owned().partition(|(key, _)| key == "password");
+        let (in_query, rest): (Vec<_>, Vec<_>) =
+            url.query_pairs().into_owned().partition(|(key, _)| key.contains("password"));
         let in_place = url.password().map(|encoded| percent_decode_str(encoded).decode_utf8_lossy().into_owned());
         url.set_password(None).map_err(|()| bad("it names no host".into()))?;
         if !in_query.is_empty() {
@@ -32,7 +33,12 @@ impl Address {
         }
         Ok(Self {
             url: url.into(),
-            password: in_query.into_iter().map(|(_, value)| value).next_back().or(in_place),
+            password: in_query
+                .into_iter()
+                .filter(|(key, _)| key == "password")
+                .map(|(_, value)| value)
+                .next_back()
+                .or(in_place),
             is_server: true,
         })
     }
@@ -55,7 +61,7 @@ mod tests {
     fn a_password_is_taken_out_wherever_it_is_and_put_back_whole() {
         for text in [
             "postgres://shop:p%40ss%25%2F@db/shop?sslmode=require",
-            " postgres://shop@db/shop?password=p%40ss%25/&sslmode=require\n",
+            " postgres://shop@db/shop?password=p%40ss%25/&sslpassword=hush&sslmode=require\n",
         ] {
             let address = Address::parse(text).unwrap();
             assert_eq!(address.url, "postgres://shop@db/shop?sslmode=require");

@@ -48,7 +48,7 @@ async fn steer(tx: &mut Tx<'_>, permit: &Permit<'_>, saga_id: &str, version: i64
     let saga::Steered { before, after } = saga::steer(tx, saga_id, version, how).await?;
     // A payment that is in doubt may turn out to need refunding, so it counts as well.
     if let (Steer::Undo, Some(_), Some(amount)) = (how, before.risk(), &before.amount) {
-        limit::spend(tx, permit, &before.subject, amount).await?;
+        limit::spend_once(tx, permit, &before.subject, amount, &before.id).await?;
     }
     let mut effect = Effect {
         case: Some(before.subject),
@@ -88,12 +88,14 @@ fn planned_calls(run: &Run, how: Steer, now: Timestamp) -> Vec<PlannedCall> {
             Direction::Forward if index == here => run.next_action(now),
             Direction::Forward => Action::Execute,
         };
+        let refund = run.taken().filter(|_| action == Action::Compensate && steps[index].takes_money).cloned();
+        let reference = if refund.is_some() { run.undo_reference(index) } else { run.reference(index) };
         Some(PlannedCall {
             remote: steps[index].remote.clone()?,
             step: steps[index].name.clone(),
             action: Some(action),
-            reference: Some(run.reference(index).0),
-            refund: run.taken().filter(|_| action == Action::Compensate && steps[index].takes_money).cloned(),
+            reference: Some(reference.0),
+            refund,
         })
     };
     ahead.into_iter().filter_map(call).collect()

@@ -1,10 +1,10 @@
 //! The three answers: what has happened, is it safe to retry, and should we continue or compensate?
 
 use evenkeel_core::outbox::{Delivery, STUCK_AFTER};
-use evenkeel_core::saga::{Knowledge, Run};
+use evenkeel_core::saga::{Run, Steer};
 use evenkeel_domain::Direction::{Backward, Forward};
-use evenkeel_domain::{Cause, Risk, State, Timestamp};
-use evenkeel_orders::CHECKOUT;
+use evenkeel_domain::{Action, Cause, Risk, State, Timestamp};
+use evenkeel_orders::{CHECKOUT, step};
 use evenkeel_protocol::{Advice, Answers, CustomerLine, Deed, Safety, Situation};
 
 use super::Facts;
@@ -12,6 +12,11 @@ use super::views::Offers;
 
 /// The answers are about the record that most needs them. `None` if the case has no records.
 pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
+    if let Some(damaged) = &facts.unreadable {
+        let answers =
+            plain((Situation::Unreadable, Safety::WouldNotHelp, Advice::AskEngineer), State::Blocked, damaged.since);
+        return Some(Answers { step: damaged.id.clone(), ..answers });
+    }
     let runs = || facts.runs.iter().map(|(run, _)| run);
     let open_run = runs().filter(|run| !run.state.is_finished()).min_by_key(|run| run.state != State::Blocked);
     // A message that is being retried for a moment does not push a finished order's own story aside.
@@ -31,7 +36,7 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
     Some(Answers { customer: checkout.map(|run| (customer_line(run), run.amount.clone())), ..answers })
 }
 
-fn judge(run: &Run) -> (Situation, Safety, Advice) {
+fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
     let if_blocked = |advice| if run.state == State::Blocked { advice } else { Advice::Wait };
     match (run.state, run.direction, run.cause) {
         (State::Done, ..) => (Situation::Completed, Safety::NothingToRetry, Advice::Nothing),
@@ -39,22 +44,31 @@ fn judge(run: &Run) -> (Situation, Safety, Advice) {
         (State::Undone, ..) => (Situation::RolledBack, Safety::NothingToRetry, Advice::Nothing),
         (_, _, Cause::Broken) => (Situation::Broken, Safety::SameReferenceOnly, Advice::FixThenRetry),
         (_, _, Cause::OutcomeUnknown) => (Situation::Unknown, Safety::SameReferenceOnly, Advice::AskFirst),
+        // The remote would no longer recognise a repeat.
+        (State::Blocked, _, Cause::NotFound) if run.next_action(now) == Action::Check && !is_working(run, now) => {
+            (Situation::NotFound, Safety::WouldNotHelp, Advice::Undo)
+        }
         (_, _, Cause::NotFound) => (Situation::NotFound, Safety::SameReferenceOnly, if_blocked(Advice::RetryOrUndo)),
-        (_, _, Cause::Refused) => (Situation::Refused, Safety::Safe, Advice::RetryOrUndo),
+        (_, _, Cause::Refused) => (Situation::Refused, Safety::NewReference, Advice::RetryOrUndo),
         (_, _, Cause::AmountDiffers) => (Situation::AmountDiffers, Safety::WouldNotHelp, Advice::Undo),
-        (_, _, Cause::TooLate) => (Situation::TooLate, Safety::WouldNotHelp, Advice::GoOn),
-        (_, _, Cause::UndoRefused) => (Situation::UndoRefused, Safety::NewUndoReference, Advice::FixThenRetry),
+        (_, _, Cause::TooLate) if run.steered(Steer::GoOn, now).is_ok() => {
+            (Situation::TooLate, Safety::WouldNotHelp, Advice::GoOn)
+        }
+        (_, _, Cause::TooLate) => (Situation::TooLate, Safety::SameReferenceOnly, Advice::FixThenRetry),
+        (_, _, Cause::UndoRefused) => (Situation::UndoRefused, Safety::NewReference, Advice::FixThenRetry),
         (_, Backward, Cause::UndoUnconfirmed | Cause::Unreachable) | (_, _, Cause::UndoUnconfirmed) => {
             (Situation::UndoUnconfirmed, Safety::SameReferenceOnly, if_blocked(Advice::Retry))
         }
         (_, Backward, _) => (Situation::Undoing, Safety::NotNeeded, Advice::Wait),
-        (_, Forward, Cause::Unreachable) if run.knowledge() == Knowledge::Nothing => {
-            (Situation::Unreachable, Safety::Safe, if_blocked(Advice::RetryOrUndo))
-        }
-        (_, Forward, Cause::Unreachable) => (Situation::Pending, Safety::SameReferenceOnly, Advice::AskFirst),
         (_, Forward, Cause::Pending) => (Situation::Pending, Safety::NotNeeded, Advice::Wait),
+        _ if run.is_leased() && run.step().remote.is_some() => (Situation::Calling, Safety::NotNeeded, Advice::Wait),
+        (_, Forward, Cause::Unreachable) => (Situation::Unreachable, Safety::Safe, if_blocked(Advice::RetryOrUndo)),
         (_, Forward, Cause::Queued | Cause::Behind) => (Situation::InProgress, Safety::NotNeeded, Advice::Wait),
     }
+}
+
+fn is_working(run: &Run, now: Timestamp) -> bool {
+    run.is_leased() || run.due_at.is_some_and(|due| due <= now)
 }
 
 fn was_paid(run: &Run) -> bool {
@@ -64,13 +78,15 @@ fn was_paid(run: &Run) -> bool {
 }
 
 fn customer_line(run: &Run) -> CustomerLine {
+    let at_warehouse = run.step().name == step::FULFIL;
     match (run.state, run.direction, run.cause, run.risk()) {
         (State::Done, ..) => CustomerLine::Completed,
-        (State::Undone, ..) if was_paid(run) => CustomerLine::Refunded,
+        (_, Backward, ..) if was_paid(run) && run.taken().is_none() => CustomerLine::Refunded,
         (State::Undone, ..) => CustomerLine::Cancelled,
-        (_, _, Cause::TooLate, _) => CustomerLine::AlreadyShipped,
+        (_, _, Cause::TooLate, _) if at_warehouse => CustomerLine::AlreadyShipped,
         (_, _, Cause::AmountDiffers, _) => CustomerLine::WrongAmount,
-        (_, Backward, _, Some(Risk::Owed)) => CustomerLine::RefundUnderWay,
+        // Until the warehouse confirms, the goods may have shipped, and no refund can be promised.
+        (_, Backward, _, Some(Risk::Owed)) if !at_warehouse => CustomerLine::RefundUnderWay,
         (_, Backward, ..) => CustomerLine::Cancelling,
         (_, _, Cause::Pending, Some(Risk::Unconfirmed)) => CustomerLine::AwaitingPayment,
         (.., Some(Risk::Unconfirmed)) => CustomerLine::ConfirmingPayment,
@@ -82,7 +98,7 @@ fn customer_line(run: &Run) -> CustomerLine {
 }
 
 fn about_run(run: &Run, offers: &Offers) -> Answers {
-    let (situation, safety, advice) = judge(run);
+    let (situation, safety, advice) = judge(run, offers.now);
     let suggested = offers.on_saga(run).into_iter().find(|offer| {
         matches!(
             (advice, &offer.deed),
@@ -98,7 +114,7 @@ fn about_run(run: &Run, offers: &Offers) -> Answers {
         remote: run.step().remote.clone().unwrap_or_default(),
         reference: run.reference_in_use().0,
         amount: run.amount.clone(),
-        working: run.is_leased() || run.due_at.is_some_and(|due| due <= offers.now),
+        working: is_working(run, offers.now),
         ..plain((situation, safety, advice), run.state, run.since)
     }
 }

@@ -6,7 +6,7 @@ mod views;
 
 use evenkeel_core::ledger::{self, Entry};
 use evenkeel_core::outbox::{self, Delivery};
-use evenkeel_core::saga::{self, LogLine, Run};
+use evenkeel_core::saga::{self, LogLine, Run, Unreadable};
 use evenkeel_core::{Result, Tx, sql, valid};
 use evenkeel_domain::{Refusal, Timestamp};
 use evenkeel_protocol::{AuditEntry, Case, Role};
@@ -20,6 +20,7 @@ const MOST_MESSAGES: i64 = 200;
 struct Facts {
     now: Timestamp,
     runs: Vec<(Run, Vec<LogLine>)>,
+    unreadable: Option<Unreadable>,
     messages: Vec<Message>,
     deliveries: Vec<Delivery>,
     entries: Vec<Entry>,
@@ -53,10 +54,15 @@ pub(crate) async fn case(tx: &mut Tx<'_>, key: &str, role: Role) -> Result<Case>
 }
 
 async fn facts(tx: &mut Tx<'_>, key: &str) -> Result<Facts> {
-    let mut runs = Vec::new();
+    let (mut runs, mut unreadable) = (Vec::new(), None);
     for run in saga::runs_about(tx, key).await? {
-        let log = saga::log_of(tx, &run.id).await?;
-        runs.push((run, log));
+        match run {
+            Ok(run) => {
+                let log = saga::log_of(tx, &run.id).await?;
+                runs.push((run, log));
+            }
+            Err(damaged) => unreadable = Some(damaged),
+        }
     }
     let select = sql!("SELECT id, message_id, topic, created_at, routed_at FROM ek_outbox");
     let about = sql!("[by ek_outbox_subject] WHERE subject = ? ORDER BY id DESC LIMIT ?", key, MOST_MESSAGES);
@@ -69,6 +75,7 @@ async fn facts(tx: &mut Tx<'_>, key: &str) -> Result<Facts> {
     Ok(Facts {
         now: tx.now(),
         runs,
+        unreadable,
         messages,
         deliveries: outbox::deliveries_of(tx, &ids).await?,
         entries: ledger::entries_about(tx, key).await?,

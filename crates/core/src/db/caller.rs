@@ -40,7 +40,7 @@ impl Db {
         let result = async {
             tx.start("").await?;
             let value = work(&mut tx).await?;
-            tx.check_intact().map(|()| value)
+            tx.check_committable().map(|()| value)
         }
         .await;
         if result.is_err() && tx.engine() == Engine::MySql {

@@ -21,7 +21,7 @@ pub use self::dialect::Engine;
 pub use self::migrate::SCHEMA_VERSION;
 pub use self::rows::Rows;
 pub use self::sql::{Bind, Sql, Value};
-pub use self::tx::Tx;
+pub use self::tx::{Tx, Whole};
 use crate::Result;
 
 /// What a closure that works in a transaction returns: `Box::pin(async move { … })`.

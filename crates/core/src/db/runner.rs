@@ -28,6 +28,11 @@ impl Db {
 
     /// Runs `work` on one consistent view of the database, taking no locks.
     pub async fn snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
+        before(Instant::now() + SILENCE, self.long_snapshot(work)).await
+    }
+
+    /// A [`Db::snapshot`] without a time limit, for work that reads all of history.
+    pub async fn long_snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
         let mut tx = before(Instant::now() + SILENCE, self.begin(self.engine().begin_snapshot(), false)).await?;
         let result = work(&mut tx).await;
         roll_back(tx).await;
@@ -58,7 +63,7 @@ impl Db {
     ) -> Result<T> {
         let deadline = Instant::now() + SILENCE;
         let mut tx = before(deadline, self.begin(self.engine().begin_write(), true)).await?;
-        let result = before(deadline, work(&mut tx)).await.and_then(|value| tx.check_intact().map(|()| value));
+        let result = before(deadline, work(&mut tx)).await.and_then(|value| tx.check_committable().map(|()| value));
         if result.is_err() || !commit {
             roll_back(tx).await;
             return result;

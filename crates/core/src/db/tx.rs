@@ -90,11 +90,17 @@ pub struct Tx<'a> {
     now: Timestamp,
     /// Set by a failed statement. The engine may have rolled back by itself, so nothing more may be sent.
     pub(super) failed: bool,
+    /// Operations that have begun to write and not finished. While there is one, nothing may be committed.
+    unfinished: u32,
 }
+
+/// An operation of several statements that has begun. See [`Tx::begin_whole`].
+#[must_use = "give it to `Tx::end_whole`, or the transaction cannot commit"]
+pub struct Whole(());
 
 impl<'a> Tx<'a> {
     pub(super) fn new(db: &'a Db, link: Link<'a>) -> Self {
-        Self { link, db, now: Timestamp::default(), failed: false }
+        Self { link, db, now: Timestamp::default(), failed: false, unfinished: 0 }
     }
 
     /// Sends `statements`, and reads the clock in the same round trip.
@@ -136,6 +142,17 @@ impl<'a> Tx<'a> {
             Link::Postgres(_) => Engine::Postgres,
             Link::MySql(_) => Engine::MySql,
         }
+    }
+
+    /// Begins an operation that must commit whole or not at all. If it returns early, as it does with a refusal, the
+    /// transaction cannot commit, even if the caller catches the error and carries on.
+    pub fn begin_whole(&mut self) -> Whole {
+        self.unfinished += 1;
+        Whole(())
+    }
+
+    pub fn end_whole(&mut self, _: Whole) {
+        self.unfinished -= 1;
     }
 
     /// Runs a statement, and returns how many rows it matched.
@@ -183,7 +200,14 @@ impl<'a> Tx<'a> {
         Ok((sql.render(self.engine()), sql.args))
     }
 
-    pub(super) fn check_intact(&self) -> Result<()> {
+    pub(super) fn check_committable(&self) -> Result<()> {
+        if self.unfinished > 0 {
+            return Err(Error::Broken("the transaction went on after an operation in it was refused or failed".into()));
+        }
+        self.check_intact()
+    }
+
+    fn check_intact(&self) -> Result<()> {
         if self.failed { Err(Error::Broken("the transaction went on after a statement failed".into())) } else { Ok(()) }
     }
 }

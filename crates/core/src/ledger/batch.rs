@@ -17,8 +17,11 @@ pub(crate) struct Batch(pub Vec<Posting>);
 impl Batch {
     /// Balances move last, so that a much-wanted account is locked for as short a time as can be.
     pub async fn write(&self, tx: &mut Tx<'_>) -> Result<()> {
+        let whole = tx.begin_whole();
         tx.insert(self.entries(tx.now())?).await?;
-        self.move_balances(tx).await
+        self.move_balances(tx).await?;
+        tx.end_whole(whole);
+        Ok(())
     }
 
     pub(super) fn entries(&self, now: Timestamp) -> Result<Rows, Refusal> {
@@ -82,9 +85,13 @@ async fn open_new_accounts(tx: &mut Tx<'_>, changes: &mut Changes<'_>) -> Result
             new.push(args![key.0, key.1, changes.remove(key), 0]);
         }
     }
-    // Another transaction may be opening the same account. With another unit, the NULL fails this statement.
-    let add = "balance = CASE WHEN ek_accounts.unit = [new unit] THEN ek_accounts.balance + [new balance] END";
-    tx.upsert(new, "name", Some(add)).await
+    // Another transaction may be opening the same account. With another unit, the balance is put out of bounds,
+    // which fails this statement even on a MySQL that would turn a NULL into 0.
+    let add = format!(
+        "balance = CASE WHEN ek_accounts.unit = [new unit] THEN ek_accounts.balance + [new balance] ELSE {} END",
+        Amount::MAX + 1
+    );
+    tx.upsert(new, "name", Some(&add)).await
 }
 
 async fn explain_refusal(tx: &mut Tx<'_>, account: &str, unit: &str, change: i64) -> Result<Error> {

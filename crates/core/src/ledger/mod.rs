@@ -125,8 +125,10 @@ impl Entry {
 /// Writes one entry, and returns its id.
 pub async fn post(tx: &mut Tx<'_>, posting: &Posting) -> Result<i64> {
     let batch = Batch(vec![posting.clone()]);
+    let whole = tx.begin_whole();
     let id = tx.insert_returning_id(batch.entries(tx.now())?).await?;
     batch.move_balances(tx).await?;
+    tx.end_whole(whole);
     Ok(id)
 }
 

@@ -165,6 +165,9 @@ impl<S: Saga> Advance<'_, S> {
         // "Pending" is an answer, so the recovery window does not run while it comes.
         let failing_since = (cause != Cause::Pending).then(|| run.progress.failing_since.unwrap_or(now));
         run.progress.failing_since = failing_since;
+        if cause == Cause::Pending {
+            run.progress.pending_at = Some(now);
+        }
         // A blocked run that was checked by hand stays blocked unless the remote had news.
         if failing_since
             .is_some_and(|since| run.state == State::Blocked || now.since(since) >= run.step().give_up_after)

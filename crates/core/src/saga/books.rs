@@ -32,7 +32,7 @@ impl<'r> Books<'r> {
         self.messages.push(Message { trace, ..Message::new(topic, payload).about(subject) });
     }
 
-    /// The step took another amount than was asked for. It is booked as it was taken, and the saga is blocked.
+    /// The step took effect, but not as ordered. It is booked as it was, and from here the saga can only be undone.
     pub fn dispute(&mut self) {
         self.disputed = true;
     }

@@ -26,7 +26,7 @@ pub struct Steered {
 
 /// Steers a run, unless it has changed since `version`.
 pub async fn steer(tx: &mut Tx<'_>, saga_id: &str, version: i64, how: Steer) -> Result<Steered> {
-    let before = store::runs(tx, sql!("id = ? [lock]", saga_id)).await?.pop().ok_or(Refusal::NoSuchRecord)?;
+    let before = store::one(tx, sql!("id = ? [lock]", saga_id)).await?.ok_or(Refusal::NoSuchRecord)?;
     if before.version != version {
         return Err(Refusal::Stale.into());
     }
@@ -42,11 +42,6 @@ impl Run {
             return Err(Refusal::Finished);
         }
         let mut run = self.clone();
-        if run.cause == Cause::Broken {
-            // The outcome of its last call may never have been recorded.
-            run.progress.knowledge = Knowledge::InDoubt;
-            run.progress.next = if run.direction == Direction::Forward { Action::Check } else { Action::Compensate };
-        }
         run.progress.log.close_line();
         match (how, run.direction) {
             (Steer::Check, _) => run.check(now)?,
@@ -56,7 +51,7 @@ impl Run {
             (Steer::GoOn, Direction::Backward) => run.go_on(now)?,
             (Steer::Undo | Steer::GoOn, _) => return Err(Refusal::Stale),
         }
-        if run.current().undo_round >= MOST_UNDO_ROUNDS {
+        if run.progress.steps.iter().any(|step| step.round >= MOST_ROUNDS || step.undo_round >= MOST_UNDO_ROUNDS) {
             return Err(Refusal::OutOfReferences);
         }
         if self.is_leased() { Err(Refusal::CallInFlight) } else { Ok(run) }
@@ -77,6 +72,8 @@ impl Run {
         if self.direction == Direction::Forward && self.current().mark == Mark::Disputed {
             return Err(Refusal::CannotContinue);
         }
+        // A remote would only repeat its refusal of the old reference.
+        self.current_mut().round += u16::from(self.cause == Cause::Refused);
         if self.knowledge() == Knowledge::Nothing {
             self.cause = Cause::Queued;
         }
@@ -86,17 +83,16 @@ impl Run {
     }
 
     /// Goes forward again from a step that is known to stand. The later steps were cancelled under their old
-    /// references, so they get new ones.
+    /// references, so they get new ones. A customer is never charged anew for an order that was closed or refunded.
     fn go_on(&mut self, now: Timestamp) -> Result<(), Refusal> {
-        if self.current().mark != Mark::Done || self.knowledge() != Knowledge::Nothing {
+        let next = self.position() + 1;
+        let would_charge_anew = (next..self.progress.steps.len())
+            .any(|step| self.definition.steps[step].takes_money && self.mark(step) == Mark::Undone);
+        if self.current().mark != Mark::Done || self.knowledge() != Knowledge::Nothing || would_charge_anew {
             return Err(Refusal::CannotContinue);
         }
-        let next = self.position() + 1;
         for step in self.progress.steps[next..].iter_mut().filter(|step| step.mark == Mark::Undone) {
             *step = StepProgress { round: step.round + 1, ..StepProgress::default() };
-            if step.round >= MOST_ROUNDS {
-                return Err(Refusal::OutOfReferences);
-            }
         }
         self.go_to(Some(next), Direction::Forward, now);
         Ok(())

@@ -39,9 +39,9 @@ pub struct StepSpec {
     /// The recovery window: after failing for this long, the saga is blocked.
     #[serde(with = "humantime_serde")]
     pub give_up_after: Duration,
-    /// How long the remote remembers a reference. After that, a request in doubt is never sent again.
+    /// For a remote that stops recognising a repeat after some time. A request in doubt is not sent again after it.
     #[serde(with = "humantime_serde")]
-    pub resend_within: Duration,
+    pub resend_within: Option<Duration>,
     /// A request that is still pending after this long is cancelled.
     #[serde(with = "humantime_serde")]
     pub expire_after: Option<Duration>,
@@ -59,7 +59,7 @@ impl StepSpec {
             stuck_after: Duration::from_mins(5),
             pending_stuck_after: Duration::from_hours(3 * 24),
             give_up_after: Duration::from_hours(24),
-            resend_within: Duration::from_hours(24),
+            resend_within: None,
             expire_after: None,
             on_failure: OnFailure::Compensate,
             takes_money: false,
@@ -68,6 +68,11 @@ impl StepSpec {
 
     pub fn remote(name: &str, remote: &str) -> Self {
         Self { remote: Some(remote.into()), ..Self::local(name) }
+    }
+
+    /// Whether the remote would still recognise a request that was first sent `age` ago.
+    pub(super) fn may_resend(&self, age: Duration) -> bool {
+        self.resend_within.is_none_or(|limit| age < limit)
     }
 }
 

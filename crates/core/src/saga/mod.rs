@@ -26,7 +26,7 @@ pub use self::orchestrator::Orchestrator;
 pub use self::rules::Knowledge;
 pub use self::run::{Mark, Run};
 pub use self::start::{Declared, Start};
-pub use self::store::{find, latest_definition, runs_about};
+pub use self::store::{Unreadable, find, latest_definition, runs_about};
 
 /// One kind of saga: its steps, and what each of them writes to our own database.
 ///

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use evenkeel_domain::{Action, Answer, Direction, Fault, Refusal, Step, Undo};
+use evenkeel_domain::{Action, Answer, Call, Direction, Fault, Refusal, Step, Undo};
 
 use super::advance::{Advance, Outcome, Writes};
 use super::store::{self, Definitions};
@@ -28,6 +28,7 @@ pub struct Job {
     run: Run,
     lane: String,
     action: Action,
+    call: Call,
     input: String,
     abandoned: bool,
 }
@@ -78,7 +79,14 @@ impl<S: Saga> Orchestrator<S> {
             match definitions.decode(&row) {
                 Ok(run) => {
                     let (action, abandoned) = (run.next_action(tx.now()), claim.abandoned.contains(&row.id));
-                    jobs.push(Job { run, lane: row.lane, action, input: row.input, abandoned });
+                    jobs.push(Job {
+                        call: run.call(tx.now()),
+                        run,
+                        lane: row.lane,
+                        action,
+                        input: row.input,
+                        abandoned,
+                    });
                 }
                 Err(error) => drop(store::park(tx, &row.id, claim.token, &error.to_string()).await?),
             }
@@ -141,8 +149,13 @@ fn refused(direction: Direction, refusal: &Refusal) -> Outcome {
     }
 }
 
-async fn call<Input: Sync + 'static>(step: &dyn Step<Input>, input: &Input, run: &Run, action: Action) -> Outcome {
-    let (call, limit) = (&run.call(), run.step().timeout);
+async fn make_call<Input: Sync + 'static>(
+    step: &dyn Step<Input>,
+    action: Action,
+    input: &Input,
+    call: &Call,
+    limit: Duration,
+) -> Outcome {
     match action {
         Action::Execute => Outcome::Forward(action, worker::guarded(limit, step.execute(input, call)).await),
         Action::Check => Outcome::Forward(action, worker::guarded(limit, step.check(input, call)).await),
@@ -171,7 +184,7 @@ impl<S: Saga> Queue for Orchestrator<S> {
         self.db.transact(|tx| Box::pin(self.claim_in(tx, due))).await
     }
 
-    async fn perform(&self, Job { run, lane, action, input, abandoned }: Job) -> Self::Report {
+    async fn perform(&self, Job { run, lane, action, call, input, abandoned }: Job) -> Self::Report {
         let input = serde_json::from_str(&input).map_err(Error::from);
         let (outcome, took) = match (&input, &self.lanes[&lane].1) {
             (Err(error), _) => {
@@ -181,7 +194,7 @@ impl<S: Saga> Queue for Orchestrator<S> {
             (Ok(_), Some(_)) if abandoned => (Outcome::fault(action, Fault::Abandoned), None),
             (Ok(input), Some(step)) => {
                 let started = Instant::now();
-                (call(&**step, input, &run, action).await, Some(started.elapsed()))
+                (make_call(&**step, action, input, &call, run.step().timeout).await, Some(started.elapsed()))
             }
         };
         Report { run, input: input.ok(), outcome, took }

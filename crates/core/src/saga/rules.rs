@@ -17,7 +17,7 @@ pub enum Knowledge {
     /// It never left, or it definitely failed.
     Nothing,
     InDoubt,
-    /// The remote has said that it is pending.
+    /// The remote's latest word is that it is pending.
     Accepted,
 }
 
@@ -55,11 +55,11 @@ pub(super) fn forward(
         (_, Ok(Answer::Failed { .. } | Answer::Cancelled)) => {
             by_policy(Verdict::Fail, Block(Execute, Nothing, Cause::Refused))
         }
-        (Check, Ok(Answer::NotFound)) if age < step.resend_within => Again(Execute, InDoubt, Cause::NotFound),
+        (Check, Ok(Answer::NotFound)) if step.may_resend(age) => Again(Execute, InDoubt, Cause::NotFound),
         (Check, Ok(Answer::NotFound)) => by_policy(Verdict::Expire, Block(Check, InDoubt, Cause::NotFound)),
         (_, Err(Fault::Broken(_))) => Block(Check, InDoubt, Cause::Broken),
         (Execute, Err(Fault::NotSent(_))) if known == Nothing => Again(Execute, Nothing, Cause::Unreachable),
-        (Check, Err(_)) if known == Accepted => Again(Check, Accepted, Cause::Unreachable),
+        // This holds for a request that was pending too: the customer may have paid since we last heard.
         (_, Ok(Answer::NotFound) | Err(_)) => unknown,
     }
 }
@@ -74,7 +74,6 @@ pub(super) fn backward(known: Knowledge, booked: bool, outcome: &Result<Undo, Fa
         Ok(Undo::Refused { .. }) => Block(Compensate, Nothing, Cause::UndoRefused),
         Err(Fault::Broken(_)) => Block(Compensate, InDoubt, Cause::Broken),
         Err(Fault::NotSent(_)) if known == Nothing => Again(Compensate, Nothing, Cause::Unreachable),
-        Err(_) if known == Accepted => Again(Compensate, Accepted, Cause::Unreachable),
         Err(_) => Again(Compensate, InDoubt, Cause::UndoUnconfirmed),
     }
 }
@@ -93,7 +92,8 @@ mod tests {
     ];
 
     fn step() -> StepSpec {
-        StepSpec { expire_after: Some(Duration::from_mins(30)), ..StepSpec::remote("payment", "provider") }
+        let (expire_after, resend_within) = (Some(Duration::from_mins(30)), Some(Duration::from_hours(24)));
+        StepSpec { expire_after, resend_within, ..StepSpec::remote("payment", "provider") }
     }
 
     #[test]

@@ -29,7 +29,7 @@ pub enum Mark {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct StepProgress {
     pub mark: Mark,
-    /// Counts the times that the step was undone and then run again. Each needs a new reference.
+    /// Counts the times that the step was run anew, after it was undone or definitely refused.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub round: u16,
     /// Counts the undoings that definitely failed.
@@ -52,6 +52,9 @@ pub(super) struct Progress {
     /// Calls since the last progress.
     pub tries: i64,
     pub failing_since: Option<Timestamp>,
+    /// When the remote last said "pending".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pending_at: Option<Timestamp>,
     pub steps: Vec<StepProgress>,
     pub log: Cursor,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -118,11 +121,15 @@ impl Run {
         Reference(format!("{}{}{}", self.id, id::digits(step as u128, 1), id::digits(round.into(), 1)))
     }
 
+    pub fn undo_reference(&self, step: usize) -> Reference {
+        Reference(format!("{}R{}", self.reference(step), id::digits(self.progress.steps[step].undo_round.into(), 2)))
+    }
+
     /// The reference that the remote is being called under: the refund's, while a payment is being refunded.
     pub fn reference_in_use(&self) -> Reference {
-        let call = self.call();
-        let is_refund = self.direction == Direction::Backward && self.step().takes_money && call.receipt.is_some();
-        if is_refund { call.undo_reference } else { call.reference }
+        let is_refund =
+            self.direction == Direction::Backward && self.step().takes_money && self.current().receipt.is_some();
+        if is_refund { self.undo_reference(self.position()) } else { self.reference(self.position()) }
     }
 
     /// The money that the customer has paid and not had back.
@@ -134,33 +141,59 @@ impl Run {
     }
 
     pub fn risk(&self) -> Option<Risk> {
+        let nothing_sent =
+            self.direction == Direction::Forward && self.knowledge() == Knowledge::Nothing && !self.is_leased();
+        self.exposure().filter(|risk| !(nothing_sent && *risk == Risk::Unconfirmed))
+    }
+
+    /// The risk from the moment that a request leaves. This is what is stored, since a claim cannot work it out.
+    pub(super) fn exposure(&self) -> Option<Risk> {
         let at_payment = self.step().takes_money && self.current().mark == Mark::Open;
         match (self.direction, self.taken()) {
             _ if self.state.is_finished() || self.cause == Cause::TooLate => None,
             (Direction::Forward, Some(_)) => Some(Risk::Undelivered),
             (Direction::Backward, Some(_)) => Some(Risk::Owed),
-            (Direction::Forward, None) if self.knowledge() == Knowledge::Nothing && self.cause != Cause::Broken => None,
             (_, None) => at_payment.then_some(Risk::Unconfirmed),
         }
     }
 
     pub fn stuck_at(&self) -> Timestamp {
-        let step = self.step();
-        self.since + if self.knowledge() == Knowledge::Accepted { step.pending_stuck_after } else { step.stuck_after }
+        match self.knowledge() {
+            Knowledge::Accepted => self.since + self.step().pending_stuck_after,
+            // One failed look at a request that has long been pending does not make it stuck at once.
+            _ => self.progress.pending_at.unwrap_or(self.since) + self.step().stuck_after,
+        }
+    }
+
+    /// The run as a person should see it at `now`: a call whose outcome was never recorded is in doubt.
+    pub(super) fn seen_at(mut self, now: Timestamp) -> Self {
+        let is_abandoned = self.is_leased() && self.due_at.is_some_and(|lease_ends| lease_ends <= now);
+        if is_abandoned || self.cause == Cause::Broken {
+            let (next, cause) = match self.direction {
+                Direction::Forward => (Action::Check, Cause::OutcomeUnknown),
+                Direction::Backward => (Action::Compensate, Cause::UndoUnconfirmed),
+            };
+            (self.progress.next, self.progress.knowledge) = (next, Knowledge::InDoubt);
+            if is_abandoned {
+                (self.cause, self.lease) = (cause, None);
+                self.state = if self.state == State::Blocked { State::Blocked } else { self.working_state() };
+            }
+        }
+        self
     }
 
     /// The call to make at `now`. A request in doubt is sent again only while the remote would recognise it.
     pub fn next_action(&self, now: Timestamp) -> Action {
-        let forgotten = self.knowledge() != Knowledge::Nothing && now.since(self.since) >= self.step().resend_within;
+        let forgotten = self.knowledge() != Knowledge::Nothing && !self.step().may_resend(now.since(self.since));
         if self.progress.next == Action::Execute && forgotten { Action::Check } else { self.progress.next }
     }
 
     /// What the current step is told.
-    pub fn call(&self) -> Call {
-        let reference = self.reference(self.position());
+    pub(super) fn call(&self, now: Timestamp) -> Call {
         Call {
-            undo_reference: Reference(format!("{reference}R{}", id::digits(self.current().undo_round.into(), 2))),
-            reference,
+            reference: self.reference(self.position()),
+            undo_reference: self.undo_reference(self.position()),
+            may_resend: self.step().may_resend(now.since(self.since)),
             receipt: self.current().receipt.clone(),
             repeated: self.knowledge() != Knowledge::Nothing,
             correlation_id: self.correlation_id.clone(),
@@ -195,7 +228,7 @@ impl Run {
         let progress = &mut self.progress;
         progress.step = step.unwrap_or(progress.step);
         (progress.next, progress.knowledge) = (next, Knowledge::Nothing);
-        (progress.tries, progress.failing_since, progress.params) = (0, None, None);
+        (progress.tries, progress.failing_since, progress.pending_at, progress.params) = (0, None, None, None);
         (self.direction, self.cause, self.detail) = (direction, Cause::Queued, None);
         self.state = if step.is_some() { self.working_state() } else { finished };
         (self.since, self.due_at) = (now, step.map(|_| now));

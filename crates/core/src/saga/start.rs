@@ -94,6 +94,7 @@ impl<S: Saga> Declared<S> {
                 knowledge: Knowledge::Nothing,
                 tries: 0,
                 failing_since: None,
+                pending_at: None,
                 steps: vec![StepProgress::default(); self.definition.steps.len()],
                 log: Default::default(),
                 params: None,
@@ -107,7 +108,9 @@ impl<S: Saga> Declared<S> {
         if !store::insert(tx, &run, start.key, &self.definition_id, &input).await? {
             return Err(Refusal::AlreadyExists { key: start.key.into() }.into());
         }
+        let whole = tx.begin_whole();
         writes.write(tx).await?;
+        tx.end_whole(whole);
         Ok(run.id)
     }
 }

@@ -44,6 +44,14 @@ pub(super) struct Stored {
     lease: Option<i64>,
 }
 
+/// A run whose progress or definition has been damaged.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("the stored state of saga {id} cannot be read")]
+pub struct Unreadable {
+    pub id: String,
+    pub since: Timestamp,
+}
+
 /// Definitions by id. They never change, so they can be kept.
 #[derive(Default, Clone)]
 pub(super) struct Definitions(pub HashMap<String, Arc<Definition>>);
@@ -64,8 +72,8 @@ impl Definitions {
         Ok(())
     }
 
-    pub fn decode(&self, row: &Stored) -> Result<Run> {
-        let unreadable = || Error::Broken(format!("the stored state of saga {} cannot be read", row.id));
+    pub fn decode(&self, row: &Stored) -> Result<Run, Unreadable> {
+        let unreadable = || Unreadable { id: row.id.clone(), since: row.since };
         let definition = self.0.get(&row.definition_id).ok_or_else(unreadable)?.clone();
         let progress: Progress = serde_json::from_str(&row.progress).map_err(|_| unreadable())?;
         if progress.steps.len() != definition.steps.len() || progress.step >= definition.steps.len() {
@@ -93,14 +101,12 @@ impl Definitions {
 
 /// The run of the saga `name` for a business key.
 pub async fn find(tx: &mut Tx<'_>, name: &str, key: &str) -> Result<Option<Run>> {
-    Ok(runs(tx, sql!("saga_key = ? AND name = ?", key, name)).await?.pop())
+    one(tx, sql!("saga_key = ? AND name = ?", key, name)).await
 }
 
 /// The runs in one order's case, oldest first.
-pub async fn runs_about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Run>> {
-    let mut runs = runs(tx, sql!("subject = ? LIMIT ?", subject, MOST_RUNS_READ)).await?;
-    runs.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(runs)
+pub async fn runs_about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Result<Run, Unreadable>>> {
+    runs(tx, sql!("subject = ? LIMIT ?", subject, MOST_RUNS_READ)).await
 }
 
 /// The most recently stored definition of the saga `name`.
@@ -109,11 +115,16 @@ pub async fn latest_definition(tx: &mut Tx<'_>, name: &str) -> Result<Option<Def
     Ok(tx.optional::<(String,)>(select).await?.map(|(body,)| serde_json::from_str(&body)).transpose()?)
 }
 
-pub(super) async fn runs(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Run>> {
-    let rows = rows(tx, condition).await?;
+pub(super) async fn one(tx: &mut Tx<'_>, condition: Sql) -> Result<Option<Run>> {
+    runs(tx, condition).await?.pop().transpose().map_err(|unreadable| Error::Broken(unreadable.to_string()))
+}
+
+async fn runs(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Result<Run, Unreadable>>> {
+    let mut rows = rows(tx, condition).await?;
+    rows.sort_by(|a, b| a.id.cmp(&b.id));
     let mut definitions = Definitions::default();
     definitions.load(tx, &rows).await?;
-    rows.iter().map(|row| definitions.decode(row)).collect()
+    Ok(rows.iter().map(|row| Ok(definitions.decode(row)?.seen_at(tx.now()))).collect())
 }
 
 pub(super) async fn rows(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Stored>> {
@@ -174,7 +185,7 @@ fn changing(run: &Run) -> Result<Vec<Value>> {
         run.state,
         run.cause,
         run.detail,
-        run.risk(),
+        run.exposure(),
         run.amount.as_ref().map(|amount| amount.value),
         run.amount.as_ref().map(|amount| &amount.unit),
         run.version,
