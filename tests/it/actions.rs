@@ -19,6 +19,7 @@ on_every_engine!(
     a_limit_holds_when_compensations_race,
     entries_that_a_saga_holds_or_that_mirror_money_are_refused,
     cancelling_previews_its_refund_and_counts_against_the_limit,
+    cancelling_a_payment_in_doubt_previews_the_refund_that_may_follow,
     a_refund_counts_once_however_often_the_saga_is_turned_round,
     a_rejected_message_is_sent_again,
     an_effect_does_not_commit_without_its_audit_entry,
@@ -228,6 +229,20 @@ async fn cancelling_previews_its_refund_and_counts_against_the_limit(store: &Sto
     shop.retry().await;
     assert_eq!((shop.booked(Service::Refunds, "A").await, shop.holdings().await), (vec![16_800], [100, 100, 5000]));
     assert_eq!(operator.case("A").await.answers.customer.unwrap().0, CustomerLine::Refunded);
+}
+
+async fn cancelling_a_payment_in_doubt_previews_the_refund_that_may_follow(store: &Store) {
+    let shop = Shop::new(store).await;
+    shop.sandbox.set_weather(Service::Payments, Weather::Down);
+    shop.place("A", &[]).await;
+    shop.give_up().await;
+    set_limit(store, "CNY", 16_800, 16_800).await;
+    let (run, operator) = (shop.run("A").await, Staff::new(&store.db, Role::Operator).await);
+    let preview = operator.ask(ask::Preview { deed: Deed::Undo { saga: run.id }, version: run.version }).await.unwrap();
+    assert_eq!(
+        (&preview.calls[0].refund, &preview.calls[0].refund_if_charged),
+        (&None, &Some(Amount::new(16_800, "CNY")))
+    );
 }
 
 async fn a_refund_counts_once_however_often_the_saga_is_turned_round(store: &Store) {

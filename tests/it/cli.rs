@@ -78,6 +78,7 @@ async fn work_completes_orders_and_finishes_its_calls_before_it_stops(store: &St
     eventually("its messages arrive", async || shop.topics("A").await.len() == 3).await;
     assert_eq!((store.count("ek_workers").await, store.count("ek_samples").await.min(1)), (1, 1));
 
+    shop.sandbox.set_quirk(Service::Crm, "B", Quirk::Refuse);
     shop.sandbox.set_quirk(Service::Warehouse, "B", Quirk::ReplyAfter(Duration::from_millis(600)));
     shop.submit("R2", &order("B")).await.unwrap();
     eventually("the warehouse is called", async || !shop.booked(Service::Warehouse, "B").await.is_empty()).await;
@@ -87,7 +88,7 @@ async fn work_completes_orders_and_finishes_its_calls_before_it_stops(store: &St
 
     let log = std::fs::read_to_string(store.folder().join("log")).unwrap();
     let password = url::Url::parse(&store.url).unwrap().password().unwrap_or("none set").to_owned();
-    assert!(log.contains("workers started"));
+    assert!(log.lines().any(|line| line.contains("a message is blocked") && line.contains("HTTP 422")));
     for secret in [&shop.sandbox.secret()[6..], "v1,", "customer-10442", &password] {
         assert!(!log.contains(secret), "even the fullest log has no {secret}");
     }
@@ -149,7 +150,8 @@ async fn status_counts_the_open_records(store: &Store) {
     );
     assert!(orders["oldest_since"].as_str().is_some_and(|since| since.len() == 20 && since.ends_with('Z')));
     assert_eq!(status["tables"][2]["counts"], json!({"waiting": 1}));
-    assert!(run(store, "status").await.1.contains("Money at risk: ¥168.00"));
+    let words = run(store, "status").await.1.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains("1 order checkout/fulfil blocked refused Money at risk: ¥168.00"), "{words}");
 }
 
 async fn verify_names_each_breach(store: &Store) {
@@ -232,7 +234,10 @@ async fn a_wrong_password_or_address_gets_a_plain_message(store: &Store) {
 #[tokio::test]
 async fn only_migrate_creates_a_file_and_a_bad_configuration_is_named() {
     let store = Store::new(Engine::Sqlite).await;
-    assert_eq!(run(&store, "--database sqlite:typo.db status").await.2, "evenkeel: the database does not exist\n");
+    assert_eq!(
+        run(&store, "--database sqlite:typo.db status").await.2,
+        "evenkeel: there is no file typo.db; `evenkeel migrate` creates one\n"
+    );
     assert!(!store.folder().join("typo.db").exists());
     for (text, message) in [
         ("[checkout]\npayment = 'a'\nfulfilment = 'a'\ncolour = 1", "evenkeel.toml: line 4: unknown field `colour`"),

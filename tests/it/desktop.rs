@@ -106,6 +106,8 @@ async fn a_local_database_gets_workers_of_its_own(store: &Store) {
     let mut ask = open(&store.url);
     ask.connection.configuration = Some(path.display().to_string());
     assert!(matches!(send(&desktop, None, ask.clone()).await, Err(Failure::BadConfiguration { .. })));
+    let test = ask::TestConnection { connection: ask.connection.clone(), password: None };
+    assert!(matches!(send(&desktop, None, test).await, Err(Failure::BadConfiguration { .. })));
     std::fs::write(path, config(&shop.sandbox)).unwrap();
     send(&desktop, None, ask).await.unwrap();
     shop.submit("R", &order("A")).await.unwrap();
@@ -124,4 +126,12 @@ async fn a_refused_file_is_left_byte_for_byte(store: &Store) {
         Err(Failure::NoSuchDatabase)
     );
     assert!(std::fs::read(path).unwrap() == before && !missing.exists());
+
+    std::fs::write(&missing, "a letter").unwrap();
+    let letter = ask::Open { migrate: true, ..open(&format!("sqlite:{}", missing.display())) };
+    assert_eq!(
+        send(&desktop, None, letter).await,
+        Err(Failure::BadUrl { detail: "the file is not a SQLite database".into() })
+    );
+    assert_eq!(std::fs::read_to_string(missing).unwrap(), "a letter");
 }

@@ -17,6 +17,7 @@ use tokio_util::sync::CancellationToken;
 on_every_engine!(
     a_message_reaches_each_subscription_that_wants_it_and_a_rolled_back_one_none,
     a_plain_insert_is_enough,
+    a_payload_arrives_byte_for_byte_or_is_blocked,
     a_message_sent_twice_keeps_its_id,
     a_cloud_event_carries_the_trace,
     one_key_stays_in_order_while_others_flow,
@@ -45,7 +46,8 @@ struct Inbox {
 #[async_trait]
 impl Destination for Inbox {
     async fn deliver(&self, envelope: &Envelope) -> Result<Acceptance, Fault> {
-        let behaviour = envelope.payload.as_str().filter(|name| ["reject", "panic", "hang", "fail"].contains(name));
+        let payload = parsed(envelope);
+        let behaviour = payload.as_str().filter(|name| ["reject", "panic", "hang", "fail"].contains(name));
         let behaviour = behaviour.filter(|_| {
             let mut left = self.misdeeds.lock().unwrap();
             left.checked_sub(1).map(|fewer| *left = fewer).is_some()
@@ -67,13 +69,17 @@ impl Inbox {
     }
 
     fn payloads(&self) -> Vec<Value> {
-        self.received.lock().unwrap().iter().map(|envelope| envelope.payload.clone()).collect()
+        self.received.lock().unwrap().iter().map(parsed).collect()
     }
 
     async fn dispatcher(self: &Arc<Self>, store: &Store, concurrency: usize) -> Dispatcher {
         let subscription = Subscription::new("inbox", &["*"], self.clone());
         Dispatcher::new(&store.db, Settings { concurrency, ..Settings::default() }, vec![subscription]).await.unwrap()
     }
+}
+
+fn parsed(envelope: &Envelope) -> Value {
+    serde_json::from_str(envelope.payload.get()).unwrap()
 }
 
 fn message(payload: &str) -> Message {
@@ -119,6 +125,19 @@ async fn a_plain_insert_is_enough(store: &Store) {
     let id = inbox.received.lock().unwrap()[0].id.clone();
     assert!(id.len() <= 32 && id.bytes().all(|byte| byte.is_ascii_alphanumeric()));
     assert_eq!(store.column::<String>("SELECT message_id FROM ek_outbox").await, [id]);
+}
+
+async fn a_payload_arrives_byte_for_byte_or_is_blocked(store: &Store) {
+    let (shop, payload) = (Shop::new(store).await, r#"{"z": 12345678901234567890123, "a": 1.10}"#);
+    let insert = "INSERT INTO ek_outbox (topic, subject, payload) VALUES ('order.imported', 'A',";
+    store.execute(sql!(insert).then(sql!("?)", payload))).await;
+    // The servers refuse text that is not UTF-8 themselves.
+    if store.engine == evenkeel_core::Engine::Sqlite {
+        store.execute(format!("{insert} CAST(x'22e922' AS TEXT))")).await;
+    }
+    shop.retry().await;
+    let events = shop.sandbox.books().events("A").await.unwrap();
+    assert!(events.len() == 1 && events[0].body.ends_with(&format!("\"data\":{payload}}}")), "{events:?}");
 }
 
 async fn a_message_sent_twice_keeps_its_id(store: &Store) {

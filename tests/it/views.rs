@@ -18,6 +18,7 @@ on_every_engine!(
     any_number_finds_its_case_however_it_is_pasted,
     no_reply_names_a_customer_or_holds_a_payload,
     a_lone_message_is_a_case,
+    a_held_message_leads_to_the_one_ahead_of_it,
     a_failing_message_takes_over_a_finished_order_s_answers_only_once_it_is_stuck,
     history_has_gaps_where_no_worker_sampled,
 );
@@ -104,6 +105,7 @@ async fn any_number_finds_its_case_however_it_is_pasted(store: &Store) {
         ("20261231-0912", MatchedBy::Order),
         (" #2026 1231-09\n", MatchedBy::Order),
         ("２０２６１２３１－０９１２\u{200b}", MatchedBy::Order),
+        ("Order 20261231–0912", MatchedBy::Order),
         ("REQUEST-2026", MatchedBy::Request),
         (&charge.reference.to_lowercase(), MatchedBy::Reference),
         (&charge.number(), MatchedBy::Provider),
@@ -152,6 +154,19 @@ async fn a_failing_message_takes_over_a_finished_order_s_answers_only_once_it_is
     assert_eq!(viewer.case("A").await.answers.situation, Situation::Completed);
     shop.work_after(Duration::from_mins(5)).await;
     assert_eq!(viewer.case("A").await.answers.situation, Situation::MessageFailing);
+}
+
+async fn a_held_message_leads_to_the_one_ahead_of_it(store: &Store) {
+    let (shop, viewer) = (Shop::new(store).await, Staff::new(&store.db, Role::Viewer).await);
+    shop.sandbox.set_weather(Crm, Weather::Down);
+    let messages = &vec![Message { ordering_key: Some("K".into()), ..Message::new("order.imported", json!({})) }; 3];
+    let ids = store.db.transact(|tx| Box::pin(outbox::enqueue(tx, messages))).await.unwrap();
+    shop.retry().await;
+    let answers = viewer.case(&ids[2]).await.answers;
+    assert_eq!(
+        (answers.situation, answers.ahead.as_ref(), answers.suggested),
+        (Situation::MessageBehind, Some(&ids[0]), None)
+    );
 }
 
 async fn history_has_gaps_where_no_worker_sampled(store: &Store) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use evenkeel_app::config::Config;
-use evenkeel_app::workers::Workers;
+use evenkeel_app::workers::{Plan, Workers};
 use evenkeel_core::request::Reply;
 use evenkeel_core::saga::{self, Run, Steer};
 use evenkeel_core::worker::{Queue, Settings};
@@ -65,7 +65,9 @@ impl<'s> Shop<'s> {
         store.credit("stock:POT", 100, "item").await;
         store.credit(Self::POINTS, 5000, "points").await;
         let sandbox = Sandbox::start(&store.folder().join("sandbox.db")).await.unwrap();
-        let workers = Workers::new(&store.db, &Config::parse(&change(config(&sandbox))).unwrap()).await.unwrap();
+        let workers = Workers::new(&store.db, Plan::new(&Config::parse(&change(config(&sandbox))).unwrap()).unwrap())
+            .await
+            .unwrap();
         Self { store, sandbox, workers }
     }
 

@@ -1,8 +1,11 @@
 //! The same app on a shop's own server.
 
+use std::time::Duration;
+
 use evenkeel_core::Engine;
+use evenkeel_orders::{Adjustment, NewOrder};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Shop, Store, Wire, closed_port, on_servers};
+use evenkeel_tests::{Shop, Store, Wire, closed_port, on_servers, order};
 use url::Url;
 
 use crate::window::Window;
@@ -10,6 +13,19 @@ use crate::window::Window;
 on_servers!(a_server_is_set_up_watched_lost_and_found_again);
 
 const PASSWORD: &str = "correct horse battery";
+
+async fn rows_stay_put_under_the_pointer(window: &Window, shop: &Shop<'_>) {
+    window.click("Sagas in flight").await;
+    window.point_at("//tbody[2]//button[. = 'A-2']").await;
+    // A-2 finishes, and A-3 ranks ahead of everything.
+    let dearer = NewOrder { adjustments: vec![Adjustment { name: "gift wrap".into(), amount: 1 }], ..order("A-3") };
+    shop.sandbox.set_quirk(Service::Payments, "A-3", Quirk::PendingFor(u32::MAX));
+    shop.submit("R3", &dearer).await.unwrap();
+    shop.work_after(Duration::ZERO).await;
+    window.find("//table[tbody[1][contains(., 'A-1')] and tbody[2][@class='gone'][contains(., 'A-2')] and tbody[3][contains(., 'A-3')]]").await;
+    window.point_at("//h1").await;
+    window.find("//table[count(tbody) = 2 and tbody[1][contains(., 'A-3')]]").await;
+}
 
 async fn a_server_is_set_up_watched_lost_and_found_again(newer: &Store) {
     let store = Store::empty(newer.engine).await;
@@ -49,16 +65,17 @@ async fn a_server_is_set_up_watched_lost_and_found_again(newer: &Store) {
 
     let shop = Shop::new(&store).await;
     shop.place("A-1", &[(Service::Warehouse, Quirk::Refuse)]).await;
-    shop.submit("R", &evenkeel_tests::order("A-2")).await.unwrap();
+    shop.submit("R", &order("A-2")).await.unwrap();
     window.sees("1 record needs attention").await;
     window.sees("Work is waiting and no worker is alive").await;
     wire.set_up(false);
     window.sees("Stale since").await;
     window.sees("These figures are from").await;
-    window.sees("¥168.00 is waiting").await;
+    window.sees("At risk: ¥168.00 paid, not delivered").await;
     window.inspect(&shot("stale")).await;
     wire.set_up(true);
     window.sees("Live ·").await;
+    rows_stay_put_under_the_pointer(&window, &shop).await;
     window.close().await;
 
     // The keyring has the database's password, so the app opens straight at the sign-in.

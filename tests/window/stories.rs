@@ -161,6 +161,10 @@ async fn every_kind_of_stuck_case_explains_itself_and_can_be_worked() {
     for span in ["24 h", "7 d", "30 d"] {
         window.click(span).await;
         window.find("//*[@class='drawing' and @role='img']").await;
+        if span == "7 d" {
+            window.point_at("//*[contains(@class, 'chart opens')]").await;
+            window.find("//*[contains(@class, 'tip')][contains(., 'waiting')]").await;
+        }
         window.inspect(&format!("overview-{span}")).await;
     }
     for (name, cause, button, outcome) in [

@@ -5,6 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use evenkeel_tests::{closed_port, eventually, program};
+use fantoccini::actions::{InputSource, MouseActions, PointerAction};
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -108,6 +109,11 @@ impl Window {
         self.click_at(&format!("//button[starts-with(normalize-space(), \"{button}\") and not(@disabled)]")).await;
     }
 
+    pub async fn point_at(&self, xpath: &str) {
+        let movement = PointerAction::MoveToElement { element: self.find(xpath).await, duration: None, x: 0.0, y: 0.0 };
+        self.client.perform_actions(MouseActions::new("mouse".into()).then(movement)).await.unwrap();
+    }
+
     pub async fn fill(&self, name: &str, text: &str) {
         let field = self.find(&format!("//*[@name='{name}' and not(ancestor::fieldset[@disabled])]")).await;
         field.clear().await.unwrap();
@@ -138,7 +144,7 @@ impl Window {
         self.screenshot(name).await;
         let text = self.text().await;
         assert!(!text.contains(['[', '{']) && !text.contains("**"), "a message or an argument is missing in:\n{text}");
-        let overflows = "return [...document.querySelectorAll('html, main, .card')].some(it => it.scrollWidth > it.clientWidth + 1)";
+        let overflows = "return [...document.querySelectorAll('html, main, .card, .step')].some(it => it.scrollWidth > it.clientWidth + 1)";
         assert_eq!(self.script(overflows).await, false, "{name} is too wide");
     }
 }

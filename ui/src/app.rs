@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use evenkeel_domain::{Filter, Timestamp};
-use evenkeel_protocol::{Ask, Failure, Opened, Session, ask};
+use evenkeel_protocol::{Ask, Failure, Opened, Pulse, Session, ask};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -26,7 +26,9 @@ pub struct App {
     pub session: RwSignal<Option<Session>>,
     pub route: RwSignal<Route>,
     /// The page that a case was opened from.
-    behind: StoredValue<Route>,
+    pub behind: StoredValue<Route>,
+    /// Whether any worker is alive.
+    pub has_workers: RwSignal<bool>,
     /// The cases of the list that was last opened from, for "next case".
     pub queue: RwSignal<Vec<String>>,
     /// The group that is chosen in Needs attention. It is kept while one of its cases is open.
@@ -52,6 +54,7 @@ pub fn root() -> impl IntoView {
         session: RwSignal::new(None),
         route: RwSignal::new(Route::Overview),
         behind: StoredValue::new(Route::Overview),
+        has_workers: RwSignal::new(false),
         queue: RwSignal::default(),
         chosen_group: RwSignal::default(),
         now: RwSignal::new(local_now()),
@@ -94,8 +97,9 @@ impl App {
     }
 
     /// Ages are counted on the database's clock, however wrong this machine's is.
-    pub fn set_clock(self, now: Timestamp) {
-        self.skew_ms.set_value(now.0 - local_now().0);
+    pub fn take_pulse(self, pulse: &Pulse) {
+        self.skew_ms.set_value(pulse.now.0 - local_now().0);
+        self.has_workers.set(pulse.workers > 0);
     }
 
     pub fn go(self, route: Route) {

@@ -8,6 +8,7 @@ mod frame;
 mod live;
 mod pages;
 mod phrases;
+mod steady;
 mod widgets;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

@@ -80,7 +80,13 @@ pub fn audit_event(event: &AuditEvent) -> String {
                 (Deed::Compensate { entry, .. }, Some(it)) => {
                     t!("event-compensated", entry = entry.to_string(), change = change(&it.change))
                 }
-                _ => t!("did", deed.code()),
+                _ => {
+                    match effect.calls.iter().find_map(|call| call.refund.as_ref().or(call.refund_if_charged.as_ref()))
+                    {
+                        Some(refund) => t!("event-with-refund", did = t!("did", deed.code()), money = amount(refund)),
+                        None => t!("did", deed.code()),
+                    }
+                }
             };
             if reason.is_empty() { did } else { t!("event-with-reason", did = did, reason = reason) }
         }

@@ -90,17 +90,15 @@ pub fn empty(text: String) -> AnyView {
 }
 
 pub fn table(headings: impl IntoIterator<Item = Heading>, rows: impl IntoIterator<Item = AnyView>) -> AnyView {
+    view! { <table>{table_head(headings)}<tbody>{rows.into_iter().collect_view()}</tbody></table> }.into_any()
+}
+
+pub fn table_head(headings: impl IntoIterator<Item = Heading>) -> AnyView {
     let heading = |heading| match heading {
         Heading::Text(text) => view! { <th class="">{text}</th> },
         Heading::Number(text) => view! { <th class="number">{text}</th> },
     };
-    view! {
-        <table>
-            <thead><tr>{headings.into_iter().map(heading).collect_view()}</tr></thead>
-            <tbody>{rows.into_iter().collect_view()}</tbody>
-        </table>
-    }
-    .into_any()
+    view! { <thead><tr>{headings.into_iter().map(heading).collect_view()}</tr></thead> }.into_any()
 }
 
 pub enum Heading {

@@ -104,7 +104,13 @@ impl Config {
         let config: Self = toml::from_str(text).map_err(|error| {
             let line =
                 text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|byte| *byte == b'\n').count() + 1;
-            ConfigError(format!("line {line}: {}", without_quoted_values(error.message())))
+            let message = without_quoted_values(error.message())
+                .replace("expected a duration", "expected a duration with its unit, such as \"3s\" or \"30m\"")
+                .replace(
+                    "map, expected a sequence",
+                    "one table, expected a list of them, written with [[double brackets]]",
+                );
+            ConfigError(format!("line {line}: {message}"))
         })?;
         config.validate()?;
         Ok(config)
@@ -126,6 +132,12 @@ impl Config {
         within("workers.lease", self.workers.lease, second..=Duration::from_hours(1))?;
         if !(1..=1000).contains(&self.workers.concurrency) {
             return Err(ConfigError("workers.concurrency must be from 1 to 1000".into()));
+        }
+        for Subscription { remote, topics, .. } in &self.subscriptions {
+            evenkeel_core::outbox::check_topics(topics).map_err(|refusal| {
+                let form = "a topic is whole, or a beginning that ends in *, such as \"order.*\"";
+                ConfigError(format!("the subscription of {remote}: {refusal}; {form}"))
+            })?;
         }
         for (name, remote) in &self.remotes {
             within(
@@ -211,6 +223,13 @@ mod tests {
     fn a_file_saved_on_windows_reads_the_same() {
         let config = Config::parse("\u{feff}[workers]\r\nlease = \"45s\"\r\n").unwrap();
         assert_eq!(config.workers.lease, Duration::from_secs(45));
+    }
+
+    #[test]
+    fn common_slips_are_told_the_right_form() {
+        assert!(error("[workers]\nlease = '3'").ends_with("such as \"3s\" or \"30m\""));
+        assert!(error("[subscriptions]\nremote = 'a'").ends_with("[[double brackets]]"));
+        assert!(error("[[subscriptions]]\nremote = 'a'\ntopics = ['*.paid']").ends_with("such as \"order.*\""));
     }
 
     #[test]

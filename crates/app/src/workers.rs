@@ -17,14 +17,6 @@ use tokio_util::sync::CancellationToken;
 
 use crate::config::{self, Config, ConfigError, OnFulfilmentFailure, RemoteKind};
 
-#[derive(Debug, thiserror::Error)]
-pub enum StartError {
-    #[error(transparent)]
-    Config(#[from] ConfigError),
-    #[error(transparent)]
-    Core(#[from] Error),
-}
-
 /// The queues, ready to run.
 pub struct Workers {
     db: Db,
@@ -32,11 +24,18 @@ pub struct Workers {
     checkout: Option<(Orders, Orchestrator<Checkout>)>,
 }
 
-impl Workers {
-    /// Checks the whole configuration, and only then stores its checkout and subscriptions.
-    pub async fn new(db: &Db, config: &Config) -> Result<Self, StartError> {
+/// A configuration that has been checked whole, secrets included. Making one touches no database.
+pub struct Plan {
+    settings: Settings,
+    remotes: BTreeMap<String, Arc<HttpRemote>>,
+    subscriptions: Vec<Subscription>,
+    checkout: Option<Checkout>,
+}
+
+impl Plan {
+    pub fn new(config: &Config) -> Result<Self, ConfigError> {
         let settings = Settings { lease: config.workers.lease, concurrency: config.workers.concurrency };
-        let remotes = config.remotes.iter().map(|(name, remote)| Ok((name.as_str(), connect(name, remote)?)));
+        let remotes = config.remotes.iter().map(|(name, remote)| Ok((name.clone(), connect(name, remote)?)));
         let remotes: BTreeMap<_, _> = remotes.collect::<Result<_, ConfigError>>()?;
         let mut subscriptions = Vec::new();
         for config::Subscription { name, topics, remote: remote_name } in &config.subscriptions {
@@ -46,11 +45,17 @@ impl Workers {
             subscriptions.push(Subscription {
                 timeout,
                 give_up_after,
-                ..Subscription::new(name, topics, remotes[&**remote_name].clone())
+                ..Subscription::new(name, topics, remotes[remote_name].clone())
             });
         }
         let checkout = config.checkout.as_ref().map(|settings| checkout(config, settings)).transpose()?;
+        Ok(Self { settings, remotes, subscriptions, checkout })
+    }
+}
 
+impl Workers {
+    /// Stores the plan's checkout and subscriptions.
+    pub async fn new(db: &Db, Plan { settings, remotes, subscriptions, checkout }: Plan) -> Result<Self, Error> {
         let outbox = Dispatcher::new(db, settings, subscriptions).await?;
         let checkout = match checkout {
             Some(checkout) => {

@@ -1,6 +1,6 @@
 //! Commands that change policy. Each is written to the audit log.
 
-use std::io::stdin;
+use std::io::{IsTerminal, stdin};
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
@@ -35,7 +35,7 @@ fn roles() -> impl TypedValueParser<Value = Role> {
 impl User {
     pub async fn run(self, db: &Db) -> Result<()> {
         let Self::Add { name, role, password_stdin } = self;
-        let password = if password_stdin {
+        let password = if password_stdin && !stdin().is_terminal() {
             stdin().lines().next().context("standard input is empty")??
         } else {
             let ask = |prompt| {
@@ -71,6 +71,12 @@ pub enum Limits {
 impl Limits {
     pub async fn run(self, db: &Db) -> Result<()> {
         if let Self::Set { unit, per_order, per_day } = self {
+            let is_currency = unit.len() == 3 && unit.bytes().all(|byte| byte.is_ascii_uppercase());
+            if !is_currency && !["points", "item"].contains(&unit.as_str()) {
+                eprintln!(
+                    "Note: checkout's units are points, item and currencies in capitals. {unit} is none of them."
+                );
+            }
             let limit = &Limit { unit, per_order, per_day };
             db.transact(|tx| Box::pin(limit::set(tx, ACTOR, limit))).await?;
         }
@@ -101,7 +107,7 @@ impl Subscriptions {
                 })
             })
             .await
-            .with_context(|| format!("cannot remove the subscription {name}"))?;
+            .with_context(|| format!("cannot remove {name} (`evenkeel subscription list` has the names)"))?;
         }
         let stored = db.snapshot(|tx| Box::pin(outbox::subscriptions(tx))).await?;
         let rows = stored.into_iter().map(|(name, topics)| vec![name, topics.join(", ")]);

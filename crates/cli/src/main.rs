@@ -10,9 +10,9 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use evenkeel_app::config::Config;
-use evenkeel_app::workers::Workers;
-use evenkeel_core::Db;
+use evenkeel_app::workers::{Plan, Workers};
 use evenkeel_core::db::{Access, SCHEMA_VERSION};
+use evenkeel_core::{Db, Error};
 use secrecy::{ExposeSecret, SecretString};
 
 const DEFAULT_CONFIG: &str = "evenkeel.toml";
@@ -83,7 +83,12 @@ async fn run(Arguments { config, database, command }: Arguments) -> Result<ExitC
     };
     let db = &match command {
         Command::Migrate => Db::connect(url.expose_secret(), Access::Create).await?,
-        _ => Db::open(url.expose_secret()).await?,
+        _ => match (Db::open(url.expose_secret()).await, url.expose_secret().strip_prefix("sqlite:")) {
+            (Err(Error::NoSuchDatabase), Some(path)) => {
+                anyhow::bail!("there is no file {path}; `evenkeel migrate` creates one")
+            }
+            (opened, _) => opened?,
+        },
     };
     let mut exit = ExitCode::SUCCESS;
     match command {
@@ -109,7 +114,7 @@ async fn work(db: &Db, config: &Config) -> Result<()> {
         "there is nothing to work on: the configuration has neither [checkout] nor [[subscriptions]]"
     );
     let interrupted = interruption()?;
-    let running = Workers::new(db, config).await?.start();
+    let running = Workers::new(db, Plan::new(config)?).await?.start();
     tracing::info!("workers started");
     interrupted.await;
     tracing::info!("finishing the calls in flight");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use chrono::{DateTime, SecondsFormat};
-use evenkeel_console::records;
+use evenkeel_console::{overview, records};
 use evenkeel_core::Db;
 use evenkeel_core::worker::presence;
 use evenkeel_domain::{Amount, Kind, State, Tally};
@@ -47,6 +47,19 @@ pub async fn print(db: &Db, json: bool) -> Result<()> {
         vec![table.name.into(), open, table.stuck.to_string(), table.oldest_since.unwrap_or_else(|| "-".into())]
     });
     println!("{}\n", crate::table(&["TABLE", "OPEN", "STUCK", "OLDEST SINCE"], rows));
+    let causes = overview::groups(&tallies).into_iter().map(|group| {
+        let place = group.step.map_or(group.flow.clone(), |step| format!("{}/{step}", group.flow));
+        vec![
+            group.count.to_string(),
+            group.kind.code().into(),
+            place,
+            group.state.code().into(),
+            group.cause.code().into(),
+        ]
+    });
+    if causes.len() > 0 {
+        println!("{}\n", crate::table(&["STUCK", "KIND", "WHERE", "STATE", "CAUSE"], causes));
+    }
     println!(
         "Money at risk: {}",
         if status.at_risk.is_empty() { "none".into() } else { evenkeel_words::amounts(&status.at_risk) }

@@ -7,7 +7,7 @@ mod failure;
 pub mod history;
 pub mod limit;
 mod mask;
-mod overview;
+pub mod overview;
 pub mod records;
 mod search;
 mod session;

@@ -101,14 +101,16 @@ fn flow(tallies: &[Tally], name: &str, steps: Vec<String>) -> Flow {
         counts.count += tally.count;
         if tally.cause.is_unknown() {
             counts.unknown += tally.count;
-        } else if tally.state == State::Blocked {
+        }
+        if tally.state == State::Blocked {
             counts.blocked += tally.count;
         }
     }
     flow
 }
 
-fn groups(tallies: &[Tally]) -> Vec<Group> {
+/// The stuck records by cause, ranked by money and then by age.
+pub fn groups(tallies: &[Tally]) -> Vec<Group> {
     let mut by_cause = BTreeMap::<_, Vec<&Tally>>::new();
     for tally in tallies.iter().filter(|tally| tally.stuck) {
         let step = (tally.kind != Kind::Message).then_some(&tally.step);

@@ -6,12 +6,10 @@ use evenkeel_core::db::Sql;
 use evenkeel_core::{Result, Tx, id, sql, valid};
 use evenkeel_domain::State;
 use evenkeel_orders::CHECKOUT;
-use evenkeel_protocol::{Hit, MatchedBy};
+use evenkeel_protocol::{Hit, MOST_HITS, MatchedBy};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{mask, records};
-
-const MOST_HITS: usize = 12;
 
 /// What is matched, the indexed column, the case's key, and where the two are.
 const PLACES: [(MatchedBy, &str, &str, &str); 9] = [
@@ -68,13 +66,18 @@ pub(crate) async fn search(tx: &mut Tx<'_>, text: &str) -> Result<Vec<Hit>> {
     Ok(hits)
 }
 
-/// The text as typed, and as it was probably meant: without stray spaces or full-width forms, and in either case.
+/// The text as typed, and as it was probably meant: without stray spaces, full-width forms or typographic dashes, in
+/// either case, and without a word such as "Order" before it.
 fn spellings(text: &str) -> BTreeSet<String> {
     let is_stray = |c: &char| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}');
-    let tidy: String = text.nfkc().filter(|c| !is_stray(c)).collect();
-    let tidy = tidy.trim_start_matches('#');
-    let spellings = [text.trim().into(), tidy.into(), tidy.to_uppercase(), tidy.to_lowercase()];
-    spellings.into_iter().filter(|spelling: &String| valid::key("search", spelling).is_ok()).collect()
+    let plain: String =
+        text.nfkc().map(|c| if matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}') { '-' } else { c }).collect();
+    let unlabelled = plain.trim().split_once([' ', ':']).filter(|(label, _)| label.chars().all(char::is_alphabetic));
+    let meant = [Some(plain.as_str()), unlabelled.map(|(_, number)| number)].into_iter().flatten().flat_map(|text| {
+        let tidy: String = text.chars().filter(|c| !is_stray(c)).skip_while(|c| *c == '#').collect();
+        [tidy.to_uppercase(), tidy.to_lowercase(), tidy]
+    });
+    meant.chain([text.trim().into()]).filter(|spelling| valid::key("search", spelling).is_ok()).collect()
 }
 
 async fn describe(tx: &mut Tx<'_>, hits: &mut [Hit]) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use async_trait::async_trait;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::{Amount, Answer, Call, Fault, Timestamp};
 
@@ -22,7 +23,7 @@ pub trait Remote: Send + Sync + 'static {
 }
 
 /// A message as one subscription receives it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Envelope {
     /// The same on every delivery, so that a receiver can drop repeats.
     pub id: String,
@@ -34,7 +35,8 @@ pub struct Envelope {
     pub created_at: Timestamp,
     pub correlation_id: Option<String>,
     pub traceparent: Option<String>,
-    pub payload: Value,
+    /// Exactly as it was stored. Parsing it and writing it again would round large numbers.
+    pub payload: Box<RawValue>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -57,6 +57,8 @@ messages! {
         pub action: Option<Action>,
         pub reference: Option<String>,
         pub refund: Option<Amount>,
+        /// For the closing of a payment that is in doubt: what is refunded if it turns out to have been taken.
+        pub refund_if_charged: Option<Amount>,
     }
 
     pub enum Acted {

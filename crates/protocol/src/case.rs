@@ -23,6 +23,7 @@ codes! {
         Broken,
         Unreadable,
         MessageWaiting,
+        MessageBehind,
         MessageFailing,
         MessageRejected,
         MessageBroken,
@@ -40,6 +41,7 @@ codes! {
         SameReferenceOnly,
         NewReference,
         SameMessageId,
+        NotBeforeItsTurn,
         WouldNotHelp,
     }
 }
@@ -56,6 +58,7 @@ codes! {
         GoOn,
         FixThenRetry,
         AskEngineer,
+        EarlierMessageFirst,
     }
 }
 
@@ -125,6 +128,10 @@ messages! {
         pub step: String,
         pub remote: String,
         pub reference: String,
+        /// The last fault, or the remote's reason.
+        pub detail: Option<String>,
+        /// The case that this one waits for.
+        pub ahead: Option<String>,
         /// What was taken, if anything was, and otherwise what is asked for.
         pub amount: Option<Amount>,
         /// A worker has been asked to act now, or is doing so.
@@ -218,5 +225,12 @@ messages! {
         pub matched: String,
         pub state: Option<State>,
         pub amount: Option<Amount>,
+    }
+}
+
+impl EntryView {
+    /// How much of it has not been compensated.
+    pub fn left(&self) -> Amount {
+        Amount::new(self.change.value.abs() - self.returned, &self.change.unit)
     }
 }

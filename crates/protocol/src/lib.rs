@@ -21,6 +21,9 @@ pub use overview::{Drain, Flow, Group, History, Overview, Pulse, RecordPage, Sam
 pub use request::{Ask, ConsoleRequest, DesktopRequest, Envelope, Request, ask};
 pub use user::{Password, Permission, Role, Session};
 
+/// A search gives no more hits than this.
+pub const MOST_HITS: usize = 12;
+
 /// Derives what every message needs.
 macro_rules! messages {
     ($($item:item)*) => {

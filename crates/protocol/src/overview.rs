@@ -74,7 +74,7 @@ messages! {
     pub struct StepCount {
         pub count: i64,
         pub unknown: i64,
-        /// Blocked for any other cause than an unknown outcome.
+        /// An unknown outcome whose checks have run out counts here as well.
         pub blocked: i64,
     }
 

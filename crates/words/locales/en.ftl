@@ -118,6 +118,7 @@ no-worker = Work is waiting and no worker is alive. Nothing will be sent or chec
 search = Order, request, payment or customer number
 search-key = Ctrl K
 search-nothing = Nothing begins with that.
+search-more = There may be more. Type more of the number to narrow it down.
 matched-order = { $number }
 matched-reference = our reference { $number }
 matched-provider = remote’s number { $number }
@@ -134,7 +135,7 @@ headline = { $n ->
     }
 headline-calm = No order, saga or message is stuck.
 headline-cause = No money is at risk. Start with: { $cause }.
-headline-money = { $money } is waiting on them: { $parts }
+headline-money = At risk: { $parts }
 unknown = Unknown outcomes
 at-risk = Money at risk
 tile-compensating = { $n } compensating
@@ -145,7 +146,7 @@ tile-cases = in { $n } stuck { $n ->
         [one] case
        *[other] cases
     }
-tile-oldest = Oldest stuck record
+tile-oldest = Oldest stuck
 drain-empty = all delivered
 drain-in = draining: empty in about { $wait }
 drain-steady = not draining
@@ -159,7 +160,10 @@ flow-hint = click a step to list them
 flow-list = { $saga } · { $step }
 flow-compensating = Compensating
 flow-unknown = { $n } unknown
-flow-blocked = { $n } blocked
+flow-blocked = { $n } { $n ->
+        [one] needs
+       *[other] need
+    } a person
 history = History
 history-empty = No worker has taken a sample in this time.
 tab-in-flight = In flight
@@ -171,6 +175,8 @@ measure-backlog = { $n } { $n ->
 measure-in-flight = { $n } in flight
 measure-unknown = { $n } unknown
 measure-stuck = { $n } stuck
+axis-messages = messages
+axis-records = records
 span-hour = 1 h
 span-day = 24 h
 span-week = 7 d
@@ -300,6 +306,8 @@ case-age = no progress for { $age }
 case-message-stuck = ! A message is stuck
 next-case = Next case →
 working = A worker is on it…
+last-word = Last result: { $detail }
+open-earlier = Open the earlier message
 question-happened = What has happened?
 question-retry = Is it safe to retry?
 question-next = Continue or compensate?
@@ -354,8 +362,9 @@ situation-undo_unconfirmed = { $step ->
     }
 situation-broken = **“{ $name }” could not be processed:** the shop’s code failed on it, or its data cannot be read. It may have taken effect.
 situation-message_waiting = The message { $step } is saved, and **waits to be delivered.**
+situation-message_behind = The message { $step } is saved, and **waits behind an earlier one** that “{ $remote }” has not acknowledged.
 situation-message_failing = The message { $step } is saved, and **“{ $remote }” has not acknowledged it.**
-situation-message_rejected = **“{ $remote }” rejected the message** { $step }. Later messages about this case wait behind it.
+situation-message_rejected = **“{ $remote }” rejected the message** { $step }. Later messages with its ordering key wait behind it.
 situation-message_broken = **The message { $step } could not be processed:** its payload cannot be read, or the shop’s code failed on it.
 situation-message_delivered = Every message has **reached each subscription** that wants it.
 situation-entries_only = There are only ledger entries under this number.
@@ -369,10 +378,12 @@ safety-same_reference_only = **Only under the same reference,** as Evenkeel alwa
     }
 safety-new_reference = **Yes.** That attempt definitely failed, so a retry gets a new reference.
 safety-same_message_id = **Yes.** The message keeps its id, so the receiver can ignore a repeat.
+safety-not_before_its_turn = **Not yet.** It would arrive out of order.
 safety-would_not_help = **It would not help:** nothing would change.
 
 advice-nothing = Neither: it is finished.
-advice-wait = Neither yet: the workers are still on it.
+advice-wait = Neither yet: this is for the workers to finish.
+advice-earlier_message_first = **Get the earlier message delivered.** This one then follows by itself.
 advice-ask_first = Neither yet: { $step ->
         [payment] **ask the provider first.**
        *[other] **ask the remote first.**
@@ -381,7 +392,7 @@ advice-retry = **Retry** once the remote is back.
 advice-retry_or_undo = **Retry** if the cause has been put right. Otherwise cancel, which undoes every step.
 advice-undo = **Compensate:** cancel it, and refund anything that was taken.
 advice-go_on = **Continue,** since it cannot be taken back.
-advice-fix_then_retry = Put the cause right, **then retry.** The last error is under Details.
+advice-fix_then_retry = Put the cause right, **then retry.**
 
 advice-ask_engineer = Neither can be done from here. **An engineer must restore it** from a backup.
 
@@ -418,7 +429,7 @@ mark-failed = Failed
 mark-undone = Undone
 mark-not-sent = Not sent
 mark-expired = Expired
-mark-blocked = Blocked
+mark-blocked = Stopped
 mark-unknown = Unknown
 mark-delivered = Delivered
 mark-message = Message
@@ -427,7 +438,7 @@ mark-person = Person
 happening-succeeded = { $step ->
         [create_order] Order saved
         [reserve_stock] Stock reserved
-        [payment] Payment confirmed
+        [payment] The provider confirmed a charge
         [fulfil] The warehouse confirmed the shipment
        *[other] { $name }: done
     }
@@ -471,7 +482,8 @@ happening-bad_reply = { $name }: { $action ->
 happening-abandoned = { $name }: a worker stopped before it recorded the outcome
 happening-broken = { $name }: could not be processed
 happening-expired = { $name }: no longer waited for, so it is being cancelled
-happening-blocked = Automation stopped here and asked for a person
+happening-blocked = Left for a person
+happening-with-cause = { $text }. { $cause }
 happening-with-reason = { $text } (“{ $reason }”)
 happening-repeated = { $text }, { $n } times until { $until }
 message-unwanted = { $topic }, which no subscription wants
@@ -495,7 +507,7 @@ entry-number = #{ $id }
 entry-undoes = undoes #{ $id }
 entry-returned = all returned
 entry-held = held by saga
-entry-money = refund only
+entry-money = at the provider
 entry-forbidden = operators only
 details = Details
 fact-placed = Placed
@@ -531,7 +543,8 @@ deed-hint-go_on = Stops undoing, and completes the remaining steps.
 dialog-amount = Amount ({ $unit })
 dialog-all-left = All that is left: { $left }
 dialog-needs-amount = Enter an amount to see what it would do.
-dialog-bad-amount = That is not an amount of this unit. Use digits, with a point before any decimals.
+dialog-bad-amount = Enter an amount above zero, written like { $example } and with no more decimals than that.
+dialog-entry = For entry #{ $id }: { $change } to { $account }
 dialog-entries = The new entry
 dialog-entries-later = Entries, as each step is confirmed undone
 dialog-calls = What the workers will do
@@ -540,11 +553,12 @@ dialog-reason-hint = Kept in the audit log with your name.
 dialog-confirm = Confirm
 dialog-cancel = Not now
 dialog-close = Close
-call-execute = Send “{ $step }” to { $remote }
-call-check = Ask { $remote } what became of “{ $step }”, and go on from its answer
-call-compensate = Cancel “{ $step }” at { $remote }
-call-refund = Refund { $money } through { $remote }
-call-deliver = Deliver { $topic } to { $remote }, under the same id
+call-execute = Send “{ $step }” to the remote “{ $remote }”.
+call-check = Ask the remote “{ $remote }” what became of “{ $step }”, and go on from its answer.
+call-compensate = Tell the remote “{ $remote }” to cancel “{ $step }”.
+call-refund = Refund { $money } through the remote “{ $remote }”.
+call-refund-if-charged = If the customer turns out to have been charged, refund { $money }.
+call-deliver = Deliver { $topic } to “{ $remote }”, under the same id.
 acted-applied = Applied.
 acted-queued = Applied. The workers take it from here, and the case shows how it goes.
 acted-already = This had already been applied. Nothing was done twice.
@@ -569,6 +583,7 @@ event-user-added = Added { $name } as { $role }
 event-limit-set = Set a limit of { $order } per order, and { $day } per person and day
 event-unsubscribed = Removed the subscription { $subscription }
 event-compensated = Compensated #{ $entry } by { $change }
+event-with-refund = { $did }, with a refund of up to { $money }
 event-with-reason = { $did } (“{ $reason }”)
 event-refused = “{ $deed }” was refused. { $why }
 did-check = Asked for a status check
@@ -586,14 +601,14 @@ failure-not_connected = No database is open.
 failure-unreachable = The database cannot be reached. Check that it is running, and that its host and port are right.
 failure-access_denied = The database refused the user name or the password.
 failure-no_such_database = That database does not exist.
-failure-bad_url = That is not a database URL.
+failure-bad_url = That URL does not lead to a database.
 failure-not_migrated = This database has no Evenkeel tables.
 failure-schema_older = This database’s tables are from an older Evenkeel, and need upgrading.
 failure-schema_newer = This database belongs to a newer Evenkeel, and has been left untouched. Update this app to open it.
 failure-schema_differs = This database’s tables were made by a different build of Evenkeel, and have been left untouched.
 failure-busy = The database is busy, and nothing was changed. Try again.
 failure-outcome_unknown = The database did not confirm this, so it may or may not have been applied. Send it again: it cannot take effect twice.
-failure-bad_configuration = A settings file cannot be used.
+failure-bad_configuration = A configuration file cannot be used.
 failure-demo_in_use = The demo is already open in another window.
 failure-not_the_demo = The demo’s folder holds files that the demo did not make, so it has been left alone. Move them away first.
 failure-internal = Something went wrong inside Evenkeel.
@@ -622,7 +637,7 @@ refusal-wrong_unit = { $account } is kept in another unit.
 refusal-exceeds_entry = Only { $left } of this entry is left to compensate.
 refusal-nothing_left = This entry has been compensated in full.
 refusal-is_compensation = A compensating entry cannot itself be compensated.
-refusal-money_entry = Money is returned only by a refund that the provider confirms.
+refusal-money_entry = This entry mirrors what the provider took. A finished order cannot be refunded from this console.
 refusal-held_by_saga = A running saga holds this entry. Cancelling the saga returns it.
 refusal-stale = The record has changed since you saw it. Look at it again.
 refusal-finished = It is already finished.

@@ -3,6 +3,7 @@
 use evenkeel_protocol::{Opened, Password, Role, ask};
 use evenkeel_words::t;
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 
 use super::connection_badge;
 use crate::app::use_app;
@@ -49,7 +50,10 @@ fn credentials(is_first: bool) -> impl IntoView {
     let (app, errand) = (use_app(), Errand::new());
     let (name, password, again) =
         (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(String::new()));
-    let differ = RwSignal::new(false);
+    let (differ, form) = (RwSignal::new(false), NodeRef::<leptos::html::Form>::new());
+    Effect::new(move |_| {
+        form.get()?.query_selector("input").ok()??.unchecked_into::<web_sys::HtmlElement>().focus().ok()
+    });
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
         differ.set(is_first && password.get() != again.get());
@@ -64,7 +68,7 @@ fn credentials(is_first: bool) -> impl IntoView {
         }
     };
     view! {
-        <form class="stack" on:submit=submit>
+        <form class="stack" node_ref=form on:submit=submit>
             {is_first.then(|| view! { <p class="muted">{t!("first-admin-text")}</p> })}
             {field(t!("user-name"), "user", "text", name, None)}
             {field(t!("user-password"), "password", "password", password, is_first.then(|| t!("user-password-hint")))}

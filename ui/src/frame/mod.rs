@@ -21,13 +21,15 @@ const AUDIT_ICON: &str = "M3.5 2h9v12h-9zM6 5.5h4M6 8h4M6 10.5h2";
 
 pub fn frame(opened: Opened, session: Session) -> impl IntoView {
     let (app, pulse) = (use_app(), live(|| ask::GetPulse));
-    Effect::new(move || pulse.data.read().iter().for_each(|pulse| app.set_clock(pulse.now)));
+    Effect::new(move || pulse.data.read().iter().for_each(|pulse| app.take_pulse(pulse)));
     let unattended =
         Memo::new(move |_| pulse.data.with(|it| it.as_ref().is_some_and(|it| it.workers == 0 && it.work_waits)));
     let page = NodeRef::<leptos::html::Main>::new();
     Effect::new(move || {
         app.route.track();
         if let Some(page) = page.get() {
+            // The keyboard goes on from the new page, and not from the top of the side bar.
+            let _ = page.focus();
             page.set_scroll_top(0);
         }
     });
@@ -40,7 +42,7 @@ pub fn frame(opened: Opened, session: Session) -> impl IntoView {
                 {freshness(pulse)}
                 {connection_badge(opened.connection.as_ref())}
             </header>
-            <main class="page stack" node_ref=page>
+            <main class="page stack" tabindex="-1" node_ref=page>
                 {move || unattended.get().then(|| notice(Tone::Warn, t!("no-worker")))}
                 {move || {
                     let route = app.route.get();
@@ -56,12 +58,16 @@ fn side(session: &Session, pulse: Live<Pulse>) -> AnyView {
     let stuck = Memo::new(move |_| pulse.data.with(|pulse| pulse.as_ref().map_or(0, |pulse| pulse.stuck)));
     let place = move |route: Route, icon: &'static str, label: String| {
         let (target, counts) = (route.clone(), route == Route::Attention);
+        let is_current = move || match app.route.get() {
+            Route::Case(_) => app.behind.get_value() == route,
+            here => here == route,
+        };
         let open = move |_| {
             app.chosen_group.set(None);
             app.go(target.clone());
         };
         view! {
-            <button class="place" aria-current=move || app.route.with(|here| *here == route).then_some("page") on:click=open>
+            <button class="place" aria-current=move || is_current().then_some("page") on:click=open>
                 <svg viewBox="0 0 16 16" aria-hidden="true"><path d=icon /></svg>
                 <span>{label}</span>
                 {move || (counts && stuck.get() > 0).then(|| badge(Tone::Bad, count(stuck.get())))}

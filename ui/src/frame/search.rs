@@ -1,6 +1,6 @@
 //! The one search box.
 
-use evenkeel_protocol::{Failure, Hit, MatchedBy, ask};
+use evenkeel_protocol::{Failure, Hit, MOST_HITS, MatchedBy, ask};
 use evenkeel_words::{amount, t};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -85,9 +85,11 @@ pub fn search() -> impl IntoView {
         let (_, hits) = found.get().filter(|_| focused.get() && !text.read().trim().is_empty())?;
         let content = match hits {
             Ok(hits) if hits.is_empty() => empty(t!("search-nothing")),
-            Ok(hits) => {
-                view! { <ul role="listbox">{hits.into_iter().enumerate().map(row).collect_view()}</ul> }.into_any()
+            Ok(hits) => view! {
+                {(hits.len() == MOST_HITS).then(|| view! { <p class="hit fine">{t!("search-more")}</p> })}
+                <ul role="listbox">{hits.into_iter().enumerate().map(row).collect_view()}</ul>
             }
+            .into_any(),
             Err(failure) => widgets::failure(&failure, None),
         };
         Some(view! { <div class="hits">{content}</div> })

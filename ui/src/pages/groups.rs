@@ -6,14 +6,19 @@ use leptos::prelude::*;
 
 use crate::app::{Route, use_app};
 use crate::phrases;
+use crate::steady::Steady;
 use crate::widgets::Heading::{Number, Text};
-use crate::widgets::{card, cause_badge, empty, table, ticking_age};
+use crate::widgets::{card, cause_badge, empty, ticking_age};
 
 pub fn cause_of(group: &Group) -> String {
     phrases::cause(group.kind, &group.flow, group.step.as_deref().unwrap_or_default(), group.direction, group.cause)
 }
 
-pub fn groups(title: String, groups: Vec<Group>) -> AnyView {
+pub fn steady_groups() -> Steady<Group> {
+    Steady::new(|a, b| a.filter() == b.filter())
+}
+
+pub fn groups(title: String, groups: Vec<Group>, steady: Steady<Group>) -> AnyView {
     let headings = [
         Text(t!("column-state")),
         Text(t!("column-cause")),
@@ -22,8 +27,7 @@ pub fn groups(title: String, groups: Vec<Group>) -> AnyView {
         Number(t!("column-oldest")),
         Text(String::new()),
     ];
-    let body =
-        if groups.is_empty() { empty(t!("nothing-stuck")) } else { table(headings, groups.into_iter().map(row)) };
+    let body = if groups.is_empty() { empty(t!("nothing-stuck")) } else { steady.table(headings, groups, row) };
     card(title, t!("ranked"), body)
 }
 

@@ -6,7 +6,7 @@ mod groups;
 mod overview;
 mod records;
 
-use evenkeel_domain::{Filter, Kind};
+use evenkeel_domain::{Cause, Filter, Kind};
 use evenkeel_words::t;
 use leptos::prelude::*;
 
@@ -28,6 +28,11 @@ fn sagas() -> Filter {
 
 pub fn sagas_in_flight() -> Route {
     Route::Records { title: t!("in-flight"), filter: sagas() }
+}
+
+fn unknown_outcomes() -> Route {
+    let causes = Cause::ALL.iter().copied().filter(|cause| cause.is_unknown()).collect();
+    Route::Records { title: t!("unknown"), filter: Filter { causes, ..Filter::default() } }
 }
 
 pub fn outbox_backlog() -> Route {

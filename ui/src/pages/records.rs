@@ -5,15 +5,17 @@ use evenkeel_protocol::{RecordPage, ask};
 use evenkeel_words::{amount, t};
 use leptos::prelude::*;
 
-use super::groups::groups;
+use super::groups::{groups, steady_groups};
 use crate::app::{Route, use_app};
 use crate::live::live;
 use crate::phrases;
+use crate::steady::Steady;
 use crate::widgets::Heading::{Number, Text};
-use crate::widgets::{Tone, badge, card, cause_badge, empty, table, ticking_age};
+use crate::widgets::{Tone, badge, card, cause_badge, empty, ticking_age};
 
 pub fn attention() -> impl IntoView {
     let (app, overview) = (use_app(), live(|| ask::GetOverview));
+    let steady = steady_groups();
     let chosen = move || {
         let group = app.chosen_group.get();
         let title = group.as_ref().map_or_else(|| t!("all-stuck"), |_| t!("stuck-for-cause"));
@@ -24,7 +26,7 @@ pub fn attention() -> impl IntoView {
     };
     view! {
         <h1>{t!("attention")}</h1>
-        {overview.view(|overview| groups(t!("by-cause"), overview.groups))}
+        {overview.view(move |overview| groups(t!("by-cause"), overview.groups, steady))}
         {chosen}
     }
 }
@@ -39,6 +41,7 @@ pub fn records(title: String, filter: Filter) -> impl IntoView {
 fn list(filter: Filter) -> AnyView {
     let number = RwSignal::new(0_u32);
     let page = live(move || ask::ListRecords { filter: filter.clone(), page: number.get() });
+    let steady = Steady::new(|a: &Record, b| (a.kind, &a.key) == (b.kind, &b.key));
     page.view(move |page| {
         if page.records.is_empty() {
             return empty(t!("no-records"));
@@ -55,7 +58,7 @@ fn list(filter: Filter) -> AnyView {
         let mut seen = std::collections::HashSet::new();
         cases.retain(|case| seen.insert(case.clone()));
         let (pager, cases) = (pager(&page, number), StoredValue::new(cases));
-        (table(headings, page.records.into_iter().map(|record| row(record, cases))), pager).into_any()
+        (steady.table(headings, page.records, |record| row(record, cases)), pager).into_any()
     })
     .into_any()
 }
@@ -75,7 +78,7 @@ fn row(record: Record, cases: StoredValue<Vec<String>>) -> AnyView {
     };
     view! {
         <tr class="opens" on:click=open>
-            <td><button class="link">{record.case}</button>" "<span class="fine">{what}</span></td>
+            <td><button class="link">{record.case}</button>" "<span class="fine nowrap">{what}</span></td>
             <td class="nowrap">
                 {cause_badge(record.state, record.cause)}" "
                 {(record.stuck && record.state != evenkeel_domain::State::Blocked).then(|| badge(Tone::Bad, t!("stuck")))}

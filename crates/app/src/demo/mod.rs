@@ -13,6 +13,8 @@ use evenkeel_core::Db;
 use evenkeel_core::db::Access;
 use evenkeel_protocol::Failure;
 use evenkeel_sandbox::Sandbox;
+use tracing::instrument::WithSubscriber;
+use tracing::subscriber::NoSubscriber;
 
 use self::folder::Folder;
 pub use self::folder::{SANDBOX_FILE, SHOP_FILE};
@@ -37,7 +39,8 @@ impl Demo {
         if !folder.is_complete()? {
             let db = Db::connect(&folder.shop_url(), Access::Scratch).await.map_err(failure)?;
             db.migrate().await.map_err(failure)?;
-            history::make(&db, &sandbox).await?;
+            // The faults in the history are scripted, and are no news for the log.
+            history::make(&db, &sandbox).with_subscriber(NoSubscriber::new()).await?;
             db.close().await;
             folder.mark_complete()?;
         }

@@ -11,7 +11,7 @@ use evenkeel_protocol::Failure;
 use evenkeel_sandbox::{Basket, Sandbox, Service};
 
 use crate::config::Config;
-use crate::workers::Workers;
+use crate::workers::{Plan, Workers};
 
 pub(super) const TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -38,8 +38,9 @@ impl Shop {
             "checkout = { payment = 'payments', fulfilment = 'warehouse' }".into(),
             "subscriptions = [{ remote = 'crm', topics = ['order.paid', 'order.refunded', 'order.cancelled'] }]".into(),
         ];
-        let config = Config::parse(&config.join("\n")).map_err(Failure::internal)?;
-        let workers = Workers::new(db, &config).await.map_err(Failure::internal)?;
+        let plan =
+            Config::parse(&config.join("\n")).and_then(|config| Plan::new(&config)).map_err(Failure::internal)?;
+        let workers = Workers::new(db, plan).await.map_err(Failure::internal)?;
         let orders = workers.orders().ok_or_else(|| Failure::internal("the demo has no checkout"))?.clone();
         Ok((Self { db: db.clone(), sandbox: sandbox.clone(), orders }, workers))
     }

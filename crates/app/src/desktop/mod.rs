@@ -19,7 +19,7 @@ use self::address::Address;
 use self::saved::Saved;
 use crate::config::Config;
 use crate::demo::Demo;
-use crate::workers::{Running, StartError, Workers};
+use crate::workers::{Plan, Running, Workers};
 
 /// Where database passwords are kept: the system's keyring. Its calls may block.
 pub trait Vault: Send + Sync + 'static {
@@ -111,6 +111,7 @@ impl Desktop {
             }
             DesktopRequest::TestConnection(ask) => {
                 let address = self.address(&ask.connection, ask.password.as_ref()).await?;
+                plan(&ask.connection)?;
                 Db::open(&address.with_password()).await.map_err(failure)?.close().await;
                 reply(ask, ())
             }
@@ -138,8 +139,7 @@ impl Desktop {
         let address = self.address(&ask.connection, ask.password.as_ref()).await?;
         let connection = Connection { name: name.into(), url: address.url.clone(), ..ask.connection.clone() };
         saved.check_name(&connection)?;
-        let config = connection.configuration.as_ref().map(|path| Config::read(path.as_ref())).transpose();
-        let config = config.map_err(|error| start_failure(error.into()))?;
+        let plan = plan(&connection)?;
 
         let access = if ask.migrate { Access::Create } else { Access::Existing };
         let db = Db::connect(&address.with_password(), access).await.map_err(failure)?;
@@ -149,8 +149,8 @@ impl Desktop {
         db.check_schema().await.map_err(failure)?;
         let has_users = db.snapshot(|tx| Box::pin(user::count(tx))).await.map_err(failure)? > 0;
         // A server's database has workers of its own, so this desktop needs no remote's secret.
-        let running = match (db.engine(), config) {
-            (Engine::Sqlite, Some(config)) => Some(Workers::new(&db, &config).await.map_err(start_failure)?.start()),
+        let running = match (db.engine(), plan) {
+            (Engine::Sqlite, Some(plan)) => Some(Workers::new(&db, plan).await.map_err(failure)?.start()),
             (Engine::Sqlite, None) => Some(Running::history_only(&db)),
             _ => None,
         };
@@ -185,9 +185,7 @@ impl Desktop {
     }
 }
 
-fn start_failure(error: StartError) -> Failure {
-    match error {
-        StartError::Config(error) => Failure::BadConfiguration { detail: error.0 },
-        StartError::Core(error) => failure(error),
-    }
+fn plan(connection: &Connection) -> Result<Option<Plan>, Failure> {
+    let plan = connection.configuration.as_ref().map(|path| Plan::new(&Config::read(path.as_ref())?));
+    plan.transpose().map_err(|error| Failure::BadConfiguration { detail: error.0 })
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use evenkeel_core::ledger::{self, Compensation, Entry};
 use evenkeel_core::saga::{self, Run, Steer};
 use evenkeel_core::{Error, Result, Tx, outbox};
-use evenkeel_domain::{Action, Amount, Direction, Refusal, State, Timestamp};
+use evenkeel_domain::{Action, Amount, Direction, Refusal, Risk, State, Timestamp};
 use evenkeel_protocol::{Deed, Effect, Movement, PlannedCall};
 
 use crate::session::Permit;
@@ -95,6 +95,9 @@ fn planned_calls(run: &Run, how: Steer, now: Timestamp) -> Vec<PlannedCall> {
             step: steps[index].name.clone(),
             action: Some(action),
             reference: Some(reference.0),
+            refund_if_charged: run.amount.clone().filter(|_| {
+                action == Action::Compensate && steps[index].takes_money && run.risk() == Some(Risk::Unconfirmed)
+            }),
             refund,
         })
     };
@@ -112,6 +115,7 @@ async fn redeliver(tx: &mut Tx<'_>, delivery_id: i64, version: i64) -> Result<Ef
             action: None,
             reference: None,
             refund: None,
+            refund_if_charged: None,
         }],
         movements: Vec::new(),
     })

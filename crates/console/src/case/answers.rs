@@ -22,15 +22,19 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
     // A message that is being retried for a moment does not push a finished order's own story aside.
     let failing = |delivery: &&Delivery| {
         let is_stuck = delivery.state == State::Blocked || facts.now.since(delivery.since) >= STUCK_AFTER;
-        let has_failed = delivery.state != State::Done && !matches!(delivery.cause, Cause::Queued | Cause::Behind);
-        has_failed && (is_stuck || facts.runs.is_empty())
+        let is_held_up = delivery.state != State::Done && delivery.cause != Cause::Queued;
+        is_held_up && (is_stuck || facts.runs.is_empty())
     };
-    let failing = facts.deliveries.iter().filter(failing).min_by_key(|delivery| delivery.state != State::Blocked);
+    let failing = facts
+        .deliveries
+        .iter()
+        .filter(failing)
+        .min_by_key(|it| (it.state != State::Blocked, it.cause == Cause::Behind));
     let checkout = runs().find(|run| run.definition.name == CHECKOUT);
 
     let answers = match (open_run, failing, checkout.or(runs().next_back())) {
         (Some(run), ..) | (None, None, Some(run)) => about_run(run, offers),
-        (None, Some(delivery), _) => about_delivery(delivery, offers),
+        (None, Some(delivery), _) => Answers { ahead: facts.ahead.clone(), ..about_delivery(delivery, offers) },
         (None, None, None) => about_the_rest(facts)?,
     };
     Some(Answers { customer: checkout.map(|run| (customer_line(run), run.amount.clone())), ..answers })
@@ -113,6 +117,7 @@ fn about_run(run: &Run, offers: &Offers) -> Answers {
         step: run.step().name.clone(),
         remote: run.step().remote.clone().unwrap_or_default(),
         reference: run.reference_in_use().0,
+        detail: run.detail.clone(),
         amount: run.amount.clone(),
         working: is_working(run, offers.now),
         ..plain((situation, safety, advice), run.state, run.since)
@@ -120,18 +125,22 @@ fn about_run(run: &Run, offers: &Offers) -> Answers {
 }
 
 fn about_delivery(delivery: &Delivery, offers: &Offers) -> Answers {
+    let is_held = delivery.cause == Cause::Behind;
+    let safety = if is_held { Safety::NotBeforeItsTurn } else { Safety::SameMessageId };
     let (situation, advice) = match (delivery.cause, delivery.state) {
+        (Cause::Behind, _) => (Situation::MessageBehind, Advice::EarlierMessageFirst),
         (Cause::Broken, _) => (Situation::MessageBroken, Advice::FixThenRetry),
         (Cause::Refused, _) => (Situation::MessageRejected, Advice::FixThenRetry),
         (_, State::Blocked) => (Situation::MessageFailing, Advice::Retry),
         _ => (Situation::MessageFailing, Advice::Wait),
     };
     Answers {
-        suggested: Some(offers.on_delivery(delivery)),
+        suggested: (!is_held).then(|| offers.on_delivery(delivery)),
+        detail: delivery.detail.clone(),
         step: delivery.topic.clone(),
         remote: delivery.subscription.clone(),
         working: delivery.lease.is_some() || delivery.due_at.is_some_and(|due| due <= offers.now),
-        ..plain((situation, Safety::SameMessageId, advice), delivery.state, delivery.since)
+        ..plain((situation, safety, advice), delivery.state, delivery.since)
     }
 }
 
@@ -162,6 +171,8 @@ fn plain((situation, safety, advice): (Situation, Safety, Advice), state: State,
         step: String::new(),
         remote: String::new(),
         reference: String::new(),
+        detail: None,
+        ahead: None,
         amount: None,
         working: false,
     }

@@ -8,7 +8,7 @@ use evenkeel_core::ledger::{self, Entry};
 use evenkeel_core::outbox::{self, Delivery};
 use evenkeel_core::saga::{self, LogLine, Run, Unreadable};
 use evenkeel_core::{Result, Tx, sql, valid};
-use evenkeel_domain::{Refusal, Timestamp};
+use evenkeel_domain::{Cause, Refusal, Timestamp};
 use evenkeel_protocol::{AuditEntry, Case, Role};
 use serde::Deserialize;
 
@@ -23,6 +23,8 @@ struct Facts {
     unreadable: Option<Unreadable>,
     messages: Vec<Message>,
     deliveries: Vec<Delivery>,
+    /// The case that the first held delivery waits for.
+    ahead: Option<String>,
     entries: Vec<Entry>,
     people: Vec<AuditEntry>,
 }
@@ -72,12 +74,18 @@ async fn facts(tx: &mut Tx<'_>, key: &str) -> Result<Facts> {
     );
     messages.reverse();
     let ids: Vec<_> = messages.iter().map(|message| message.id).collect();
+    let deliveries = outbox::deliveries_of(tx, &ids).await?;
+    let ahead = match deliveries.iter().find(|delivery| delivery.cause == Cause::Behind) {
+        Some(held) => outbox::case_ahead_of(tx, held.id).await?,
+        None => None,
+    };
     Ok(Facts {
         now: tx.now(),
         runs,
         unreadable,
         messages,
-        deliveries: outbox::deliveries_of(tx, &ids).await?,
+        deliveries,
+        ahead: ahead.filter(|case| case != key),
         entries: ledger::entries_about(tx, key).await?,
         people: audit::about(tx, key).await?,
     })

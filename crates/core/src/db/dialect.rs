@@ -113,10 +113,11 @@ pub(crate) fn classify(error: sqlx::Error) -> Error {
             _ => Error::Database(error),
         }
     } else if database.try_downcast_ref::<SqliteError>().is_some() {
-        // The low byte of an extended code is its family: BUSY, LOCKED, CANTOPEN.
+        // The low byte of an extended code is its family: BUSY, LOCKED, CANTOPEN, NOTADB.
         match code.parse::<u32>().map(|code| code & 0xff) {
             Ok(5 | 6) => Error::Conflict,
             Ok(14) => unreachable(),
+            Ok(26) => Error::BadUrl("the file is not a SQLite database".into()),
             _ => Error::Database(error),
         }
     } else {

@@ -5,8 +5,6 @@ use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 use sqlx::{Column, ColumnIndex, Decode, TypeInfo, ValueRef};
 
-use super::Value;
-
 pub(super) fn read<R, T>(row: &R) -> crate::Result<T>
 where
     R: sqlx::Row,
@@ -19,19 +17,18 @@ where
     for (index, column) in row.columns().iter().enumerate() {
         let raw = row.try_get_raw(index)?;
         let cell = if raw.is_null() {
-            Value::Text(None)
+            Cell::Null
         } else if raw.type_info().name().contains("INT") {
-            Value::Int(Some(row.try_get_unchecked(index)?))
+            Cell::Int(row.try_get_unchecked(index)?)
         } else {
-            // Lossy, so that one row of bad bytes from a plain INSERT cannot fail the batch that it is in.
-            Value::Text(Some(String::from_utf8_lossy(row.try_get_unchecked(index)?).into_owned()))
+            Cell::Bytes(row.try_get_unchecked(index)?)
         };
-        cells.push((column.name(), Cell(cell)));
+        cells.push((column.name(), cell));
     }
     T::deserialize(Cells(cells)).map_err(|error| crate::Error::Broken(format!("a stored row cannot be read: {error}")))
 }
 
-struct Cells<'r>(Vec<(&'r str, Cell)>);
+struct Cells<'r>(Vec<(&'r str, Cell<'r>)>);
 
 impl<'de> Deserializer<'de> for Cells<'_> {
     type Error = Error;
@@ -50,29 +47,42 @@ impl<'de> Deserializer<'de> for Cells<'_> {
     }
 }
 
-struct Cell(Value);
+#[derive(Clone, Copy)]
+enum Cell<'r> {
+    Null,
+    Int(i64),
+    Bytes(&'r [u8]),
+}
 
-impl<'de> Deserializer<'de> for Cell {
+impl<'de> Deserializer<'de> for Cell<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Value::Int(Some(number)) => visitor.visit_i64(number),
-            Value::Text(Some(text)) => visitor.visit_string(text),
-            Value::Int(None) | Value::Text(None) => visitor.visit_none(),
+        match self {
+            Self::Null => visitor.visit_none(),
+            Self::Int(number) => visitor.visit_i64(number),
+            // Lossy, so that one row of bad bytes from a plain INSERT cannot fail the batch that it is in.
+            Self::Bytes(bytes) => visitor.visit_str(&String::from_utf8_lossy(bytes)),
+        }
+    }
+
+    fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self {
+            Self::Bytes(bytes) => visitor.visit_bytes(bytes),
+            _ => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Value::Int(Some(number)) => visitor.visit_bool(number != 0),
+        match self {
+            Self::Int(number) => visitor.visit_bool(number != 0),
             _ => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Value::Int(None) | Value::Text(None) => visitor.visit_none(),
+        match self {
+            Self::Null => visitor.visit_none(),
             _ => visitor.visit_some(self),
         }
     }
@@ -82,19 +92,19 @@ impl<'de> Deserializer<'de> for Cell {
     }
 
     fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
-            Value::Text(Some(code)) => visitor.visit_enum(code.into_deserializer()),
+        match self {
+            Self::Bytes(code) => visitor.visit_enum(String::from_utf8_lossy(code).into_deserializer()),
             _ => self.deserialize_any(visitor),
         }
     }
 
     forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes unit unit_struct seq tuple tuple_struct
         map struct identifier ignored_any
     }
 }
 
-impl IntoDeserializer<'_> for Cell {
+impl IntoDeserializer<'_> for Cell<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

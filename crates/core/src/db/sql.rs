@@ -4,7 +4,7 @@ use evenkeel_domain::{Action, Cause, Direction, Happening, Risk, State, Timestam
 
 use super::Engine;
 
-/// An argument or a cell. A null keeps its type, because PostgreSQL prepares a statement for one set of types.
+/// An argument. A null keeps its type, because PostgreSQL prepares a statement for one set of types.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     Int(Option<i64>),

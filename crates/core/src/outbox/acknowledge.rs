@@ -31,11 +31,17 @@ pub(super) async fn record(tx: &mut Tx<'_>, reports: &[Report]) -> Result<Settle
             acknowledged.push(job);
             continue;
         };
+        let (subscription, message_id, detail) = (&job.lane, &job.message_id, valid::detail(&detail));
+        match (state, job.failing_since) {
+            (State::Blocked, _) => tracing::warn!(subscription, message_id, detail, "a message is blocked"),
+            (_, None) => tracing::warn!(subscription, message_id, detail, "a message will be retried"),
+            _ => tracing::debug!(subscription, message_id, detail, "a message failed again"),
+        }
         failed.push(args![
             job.id,
             state,
             cause,
-            valid::detail(&detail),
+            detail,
             job.version + i64::from(state != job.state),
             job.failing_since.unwrap_or(tx.now()),
             (state != State::Blocked).then(|| tx.now() + backoff::after(job.attempts)),

@@ -53,10 +53,11 @@ pub struct Job {
     pub(super) failing_since: Option<Timestamp>,
     pub(super) ordering_key: Option<String>,
     pub(super) seq: Option<i64>,
-    message_id: String,
+    pub(super) message_id: String,
     topic: String,
     subject: Option<String>,
-    payload: String,
+    #[serde(with = "serde_bytes")]
+    payload: Vec<u8>,
     correlation_id: Option<String>,
     traceparent: Option<String>,
     created_at: Timestamp,
@@ -168,7 +169,7 @@ impl Job {
     /// Payloads are decoded one at a time, after the claim, so that a bad one blocks only itself.
     fn take_envelope(&mut self) -> Result<Envelope, Error> {
         Ok(Envelope {
-            payload: serde_json::from_str(&std::mem::take(&mut self.payload))?,
+            payload: serde_json::from_slice(&std::mem::take(&mut self.payload))?,
             id: self.message_id.clone(),
             topic: self.topic.clone(),
             subject: self.subject.clone(),

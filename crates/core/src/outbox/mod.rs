@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::dispatcher::{Dispatcher, Subscription};
-pub use self::routing::{subscriptions, unsubscribe};
+pub use self::routing::{check_topics, subscriptions, unsubscribe};
 use crate::db::{Rows, Sql};
 use crate::{Result, Trace, Tx, args, id, sql, valid};
 
@@ -105,6 +105,19 @@ impl Delivery {
 /// The deliveries of these rows of the outbox.
 pub async fn deliveries_of(tx: &mut Tx<'_>, outbox_ids: &[i64]) -> Result<Vec<Delivery>> {
     deliveries(tx, sql!("outbox_id IN").list(outbox_ids).then("ORDER BY outbox_id, lane")).await
+}
+
+/// The case of the delivery that this one's ordering key is waiting for.
+pub async fn case_ahead_of(tx: &mut Tx<'_>, delivery_id: i64) -> Result<Option<String>> {
+    let select = sql!(
+        "SELECT head.subject FROM ek_deliveries d
+         JOIN ek_streams s ON s.subscription = d.lane AND s.ordering_key = d.ordering_key
+         JOIN ek_deliveries head [by ek_deliveries_stream]
+            ON head.lane = d.lane AND head.ordering_key = d.ordering_key AND head.seq = s.acknowledged + 1
+         WHERE d.id = ?",
+        delivery_id
+    );
+    Ok(tx.optional(select).await?.map(|(case,)| case))
 }
 
 /// Makes a delivery due now, with a new recovery window, unless it has changed since `version`. Returns it as it was.

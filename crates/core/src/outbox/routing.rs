@@ -26,13 +26,19 @@ struct Unrouted {
     created_at: Timestamp,
 }
 
-pub(super) async fn subscribe(tx: &mut Tx<'_>, name: &str, topics: &[String]) -> Result<()> {
-    valid::key("subscription", name)?;
+/// Whether a subscription could have these topics.
+pub fn check_topics(topics: &[String]) -> Result<(), Refusal> {
     valid::require("topics", !topics.is_empty(), Problem::Empty)?;
     for topic in topics {
         valid::key("topics", topic)?;
         valid::require("topics", !topic.strip_suffix('*').unwrap_or(topic).contains('*'), Problem::Malformed)?;
     }
+    Ok(())
+}
+
+pub(super) async fn subscribe(tx: &mut Tx<'_>, name: &str, topics: &[String]) -> Result<()> {
+    valid::key("subscription", name)?;
+    check_topics(topics)?;
     let row = Rows::new("ek_subscriptions", "name, topics").with(args![name, serde_json::to_string(topics)?]);
     tx.upsert(row, "name", Some("topics = [new topics]")).await
 }

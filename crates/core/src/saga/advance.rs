@@ -174,6 +174,10 @@ impl<S: Saga> Advance<'_, S> {
         {
             return self.block(next, knowledge, cause);
         }
+        if failing_since == Some(now) {
+            let (case, step, detail) = (&run.subject, &run.step().name, run.detail.as_deref());
+            tracing::warn!(case, step, cause = cause.code(), detail, "a step will be tried again");
+        }
         (run.progress.next, run.progress.knowledge, run.cause) = (next, knowledge, cause);
         run.progress.tries += 1;
         run.set_state(run.working_state(), Some(now + backoff::after(run.progress.tries)));
@@ -182,7 +186,10 @@ impl<S: Saga> Advance<'_, S> {
     fn block(&mut self, next: Action, knowledge: Knowledge, cause: Cause) {
         let run = &mut *self.run;
         if run.state != State::Blocked {
-            self.writes.log.note(run, Note::bare(next, Happening::Blocked), self.now);
+            let (case, step, detail) = (&run.subject, &run.step().name, run.detail.as_deref());
+            tracing::warn!(case, step, cause = cause.code(), detail, "a saga is blocked");
+            let note = Note { detail: Some(cause.code()), ..Note::bare(next, Happening::Blocked) };
+            self.writes.log.note(run, note, self.now);
         }
         (run.progress.next, run.progress.knowledge, run.cause) = (next, knowledge, cause);
         run.current_mut().undo_round += u16::from(cause == Cause::UndoRefused);

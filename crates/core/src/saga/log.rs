@@ -19,6 +19,7 @@ pub struct LogLine {
     pub reference: Option<String>,
     /// The remote's own number.
     pub remote_id: Option<String>,
+    /// The fault or the remote's reason. For [`Happening::Blocked`], the code of the cause.
     pub detail: Option<String>,
     pub took_ms: Option<i64>,
     pub repeats: i64,

@@ -1,11 +1,19 @@
 use chrono::{DateTime, SecondsFormat};
 use evenkeel_domain::Envelope;
+use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 /// A message as a structured CloudEvent, in which the signature covers the attributes too.
-pub(super) fn cloud_event(envelope: &Envelope) -> Value {
+pub(super) fn cloud_event(envelope: &Envelope) -> serde_json::Result<String> {
+    #[derive(Serialize)]
+    struct Event<'e> {
+        #[serde(flatten)]
+        attributes: Value,
+        data: &'e RawValue,
+    }
     let time = DateTime::from_timestamp_millis(envelope.created_at.0);
-    let mut event = json!({
+    let mut attributes = json!({
         "specversion": "1.0",
         "id": envelope.id,
         "source": "evenkeel",
@@ -19,9 +27,8 @@ pub(super) fn cloud_event(envelope: &Envelope) -> Value {
         "correlationid": envelope.correlation_id,
         "traceparent": envelope.traceparent,
     });
-    if let Value::Object(attributes) = &mut event {
+    if let Value::Object(attributes) = &mut attributes {
         attributes.retain(|_, value| !value.is_null());
-        attributes.insert("data".into(), envelope.payload.clone());
     }
-    event
+    serde_json::to_string(&Event { attributes, data: &envelope.payload })
 }

@@ -156,7 +156,8 @@ impl Remote for HttpRemote {
 #[async_trait]
 impl Destination for HttpRemote {
     async fn deliver(&self, envelope: &Envelope) -> Result<Acceptance, Fault> {
-        let body = Some(("application/cloudevents+json", event::cloud_event(envelope).to_string()));
+        let event = event::cloud_event(envelope).map_err(|error| Fault::Broken(error.to_string()))?;
+        let body = Some(("application/cloudevents+json", event));
         let (id, traceparent) = (envelope.id.clone(), envelope.traceparent.as_deref());
         let response = self.send(Outgoing { method: Method::POST, path: &[], id, body, traceparent }).await?;
         let status = response.status();

@@ -1,7 +1,6 @@
 //! Starts a deed: a status check with one click, and anything else through the dialog.
 
-use evenkeel_domain::Amount;
-use evenkeel_protocol::{Acted, Deed, Offer, ask};
+use evenkeel_protocol::{Acted, Deed, EntryView, Offer, ask};
 use evenkeel_words::t;
 use leptos::prelude::*;
 
@@ -14,8 +13,8 @@ use crate::{backend, phrases};
 #[derive(Debug, Clone)]
 pub struct Pending {
     pub offer: Offer,
-    /// For a compensation: what is left of the entry.
-    pub left: Option<Amount>,
+    /// For a compensation: the entry.
+    pub entry: Option<EntryView>,
 }
 
 #[derive(Clone, Copy)]
@@ -31,11 +30,12 @@ impl Actions {
         Self { app: use_app(), pending: RwSignal::new(None), check: Errand::new(), checked: RwSignal::new(None) }
     }
 
-    pub fn button(self, class: &'static str, offer: &Offer, left: Option<Amount>) -> AnyView {
-        let (pending, refused) = (Pending { offer: offer.clone(), left }, offer.refusal.is_some());
+    /// The second click of a double click is ignored.
+    pub fn button(self, class: &'static str, offer: &Offer, entry: Option<&EntryView>) -> AnyView {
+        let (pending, refused) = (Pending { offer: offer.clone(), entry: entry.cloned() }, offer.refusal.is_some());
         view! {
             <button class=class disabled=move || refused || self.check.busy.get() title=offer.refusal.as_ref().map(phrases::refusal)
-                on:click=move |_| self.start(pending.clone())>{t!("button", offer.deed.code())}</button>
+                on:click=move |click| if click.detail() < 2 { self.start(pending.clone()) }>{t!("button", offer.deed.code())}</button>
         }
         .into_any()
     }

@@ -6,12 +6,17 @@ use evenkeel_words::{amount, t};
 use leptos::prelude::*;
 
 use super::actions::Actions;
+use crate::app::{Route, use_app};
 use crate::phrases;
 use crate::widgets::{Tone, badge};
 
 pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
     let Answers { situation, safety, advice, step, remote, reference, .. } = answers;
     let money = answers.amount.as_ref().map(amount).unwrap_or_default();
+    let (app, working) = (use_app(), answers.working);
+    let ahead = answers.ahead.clone().map(|case| {
+        view! { <button class="button primary" on:click=move |_| app.go(Route::Case(case.clone()))>{t!("open-earlier")}</button> }
+    });
     let is_order = answers.customer.is_some().to_string();
     let happened = t!("situation", situation.code(); step = step, name = phrases::step(step), remote = remote, money = money, order = is_order);
     let offer = answers.suggested.as_ref().map(|offer| {
@@ -19,14 +24,18 @@ pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
         view! {
             <div class="row">
                 {actions.button(if *advice == Advice::Wait { "button" } else { "button primary" }, offer, None)}
-                {answers.working.then(|| badge(Tone::Info, t!("working")))}
+                {move || (working && app.has_workers.get()).then(|| badge(Tone::Info, t!("working")))}
                 <span class="fine">{why_not}</span>
             </div>
         }
     });
     view! {
         <div class="answers">
-            <section class="card answer"><h2>{t!("question-happened")}</h2><p>{stressed(&happened)}</p></section>
+            <section class="card answer">
+                <h2>{t!("question-happened")}</h2>
+                <p>{stressed(&happened)}</p>
+                {answers.detail.as_ref().map(|detail| view! { <p class="fine">{t!("last-word", detail = detail)}</p> })}
+            </section>
             <section class="card answer">
                 <h2>{t!("question-retry")}</h2>
                 <p>{stressed(&t!("safety", safety.code(); step = step))}</p>
@@ -36,6 +45,7 @@ pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
                 <h2>{t!("question-next")}</h2>
                 <p>{stressed(&t!("advice", advice.code(); step = step))}</p>
                 {offer}
+                {ahead}
                 {actions.check_problem()}
             </section>
         </div>

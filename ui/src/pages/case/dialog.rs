@@ -1,7 +1,6 @@
 //! Preview, reason, confirm, result.
 
-use evenkeel_domain::Amount;
-use evenkeel_protocol::{Acted, Deed, Effect as Preview, Failure, Movement, PlannedCall, ask};
+use evenkeel_protocol::{Acted, Deed, Effect as Preview, EntryView, Failure, Movement, PlannedCall, ask};
 use evenkeel_words::{amount, change, parse_amount, plain_amount, t};
 use leptos::html;
 use leptos::prelude::*;
@@ -14,13 +13,13 @@ use crate::widgets::Heading::{Number, Text};
 use crate::widgets::{self, Tone, field, notice, table};
 use crate::{backend, phrases};
 
-pub fn dialog(Pending { offer, left }: Pending, actions: Actions) -> AnyView {
+pub fn dialog(Pending { offer, entry }: Pending, actions: Actions) -> AnyView {
     let (errand, node, version) = (Errand::new(), NodeRef::<html::Dialog>::new(), offer.version);
     let (typed, reason, acted) =
         (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(None::<Acted>));
     let title = t!("deed", offer.deed.code());
     let deed = Memo::new({
-        let left = left.clone();
+        let left = entry.as_ref().map(EntryView::left);
         move |_| match (&offer.deed, &left) {
             (Deed::Compensate { entry, .. }, Some(left)) => {
                 Some(Deed::Compensate { entry: *entry, amount: Some(parse_amount(&typed.get(), &left.unit)?) })
@@ -45,6 +44,7 @@ pub fn dialog(Pending { offer, left }: Pending, actions: Actions) -> AnyView {
         }
     };
     let close = move |_| node.get().iter().for_each(|dialog| dialog.close());
+    let example = entry.as_ref().map(|entry| plain_amount(&entry.left())).unwrap_or_default();
     let is_locked = move || errand.busy.get() || acted.with(Option::is_some);
     let shown = move || match (acted.get(), preview.get()) {
         (Some(Acted::Applied(effect) | Acted::AlreadyApplied(effect)), _) | (None, Some(Ok(effect))) => {
@@ -54,7 +54,7 @@ pub fn dialog(Pending { offer, left }: Pending, actions: Actions) -> AnyView {
         (None, Some(Err(failure))) => widgets::failure(&failure, None),
         (None, None) if deed.with(Option::is_some) => notice(Tone::Plain, t!("loading")),
         (None, None) if typed.read().trim().is_empty() => notice(Tone::Plain, t!("dialog-needs-amount")),
-        (None, None) => notice(Tone::Warn, t!("dialog-bad-amount")),
+        (None, None) => notice(Tone::Warn, t!("dialog-bad-amount", example = &example)),
     };
     view! {
         <dialog node_ref=node aria-label=title.clone() on:close=move |_| actions.pending.set(None)
@@ -62,7 +62,7 @@ pub fn dialog(Pending { offer, left }: Pending, actions: Actions) -> AnyView {
             <form class="stack" on:submit=confirm>
                 <h2>{title.clone()}</h2>
                 <fieldset class="stack" disabled=is_locked>
-                    {left.map(|left| amount_field(left, typed))}
+                    {entry.map(|entry| amount_field(&entry, typed))}
                     {shown}
                     <label>
                         <span>{t!("dialog-reason")}</span>
@@ -100,12 +100,14 @@ fn preview_of(deed: Memo<Option<Deed>>, version: i64) -> RwSignal<Option<Result<
     preview
 }
 
-fn amount_field(left: Amount, typed: RwSignal<String>) -> AnyView {
+fn amount_field(entry: &EntryView, typed: RwSignal<String>) -> AnyView {
+    let left = entry.left();
     let all = plain_amount(&left);
     view! {
+        <p class="muted">{t!("dialog-entry", id = entry.id.to_string(), change = change(&entry.change), account = &entry.account)}</p>
         <div class="halves bottom">
             {field(t!("dialog-amount", unit = &left.unit), "amount", "text", typed, None)}
-            <button type="button" class="button" on:click=move |_| typed.set(all.clone())>{t!("dialog-all-left", left = amount(&left))}</button>
+            <button type="button" class="link beside" on:click=move |_| typed.set(all.clone())>{t!("dialog-all-left", left = amount(&left))}</button>
         </div>
     }
     .into_any()
@@ -134,13 +136,17 @@ fn effect_view(effect: Preview) -> AnyView {
     .into_any()
 }
 
-fn call(PlannedCall { remote, step, action, reference, refund }: PlannedCall) -> AnyView {
+fn call(PlannedCall { remote, step, action, reference, refund, refund_if_charged }: PlannedCall) -> AnyView {
+    let proviso = refund_if_charged
+        .map(|money| view! { <strong>" "{t!("call-refund-if-charged", money = amount(&money))}</strong> });
+    let reference =
+        reference.map(|reference| view! { <div class="fine">{t!("fact-reference")}" "<code>{reference}</code></div> });
     let text = match (action, refund) {
         (_, Some(refund)) => t!("call-refund", remote = remote, money = amount(&refund)),
         (Some(action), None) => t!("call", action.code(); remote = remote, step = phrases::step(&step)),
         (None, None) => t!("call-deliver", remote = remote, topic = step),
     };
-    view! { <li>{text}" "<code class="muted">{reference}</code></li> }.into_any()
+    view! { <li>{text}{proviso}{reference}</li> }.into_any()
 }
 
 fn movement(movement: &Movement) -> AnyView {

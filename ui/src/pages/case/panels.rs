@@ -41,16 +41,15 @@ pub fn ledger(entries: &[EntryView], actions: Actions) -> Option<AnyView> {
 }
 
 fn entry(entry: &EntryView, actions: Actions) -> AnyView {
-    let left = Amount::new(entry.change.value.abs() - entry.returned, &entry.change.unit);
     let explained =
         |text, refusal| view! { <span title=phrases::refusal(refusal)>{badge(Tone::Plain, text)}</span> }.into_any();
     let status = match (entry.original, &entry.compensate.refusal) {
         (Some(original), _) => badge(Tone::Info, t!("entry-undoes", id = original.to_string())),
-        _ if left.value == 0 => badge(Tone::Plain, t!("entry-returned")),
+        _ if entry.left().value == 0 => badge(Tone::Plain, t!("entry-returned")),
         (_, Some(refusal @ Refusal::HeldBySaga)) => explained(t!("entry-held"), refusal),
         (_, Some(refusal @ Refusal::MoneyEntry)) => explained(t!("entry-money"), refusal),
         (_, Some(refusal @ Refusal::Forbidden)) => explained(t!("entry-forbidden"), refusal),
-        _ => actions.button("button small", &entry.compensate, Some(left)),
+        _ => actions.button("button small", &entry.compensate, Some(entry)),
     };
     let returned = entry.original.is_none().then(|| plain_amount(&Amount::new(entry.returned, &entry.change.unit)));
     view! {
@@ -94,7 +93,6 @@ pub fn details(case: &Case) -> AnyView {
     for saga in &case.sagas {
         known.push((t!("fact-correlation"), Some(saga.correlation_id.clone())));
         known.push((t!("fact-trace"), saga.traceparent.clone()));
-        known.push((t!("fact-detail"), saga.detail.clone()));
     }
     let failing = case.deliveries.iter().filter(|delivery| delivery.state != State::Done);
     known.extend(failing.map(|it| (t!("fact-delivery", topic = &it.topic, to = &it.subscription), it.detail.clone())));

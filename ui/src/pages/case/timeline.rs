@@ -1,6 +1,6 @@
 //! Plain words first. References and raw causes are one click away.
 
-use evenkeel_domain::{Action, Happening, State};
+use evenkeel_domain::{Action, Direction, Happening, Kind, State};
 use evenkeel_protocol::{AuditEvent, Incident, Moment};
 use evenkeel_words::{change, t};
 use leptos::prelude::*;
@@ -40,6 +40,16 @@ fn line(incident: &Incident) -> Line {
             if let (Happening::Failed, Some(reason)) = (happening, &detail) {
                 text = t!("happening-with-reason", text = text, reason = reason);
             }
+            let blocked_for =
+                detail.as_ref().filter(|_| happening == Happening::Blocked).and_then(|code| code.parse().ok());
+            if let Some(cause) = blocked_for {
+                text = t!(
+                    "happening-with-cause",
+                    text = text,
+                    cause = phrases::cause(Kind::Saga, "", &step, Direction::Forward, cause)
+                );
+            }
+            let detail = detail.filter(|_| blocked_for.is_none());
             if repeats > 1 {
                 text = t!("happening-repeated", text = text, n = repeats, until = clock::minute(until));
             }

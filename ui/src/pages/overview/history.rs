@@ -8,9 +8,10 @@ use leptos::prelude::*;
 use plotters::prelude::*;
 
 use super::chart::{self, Area, Drawn};
-use crate::clock;
+use crate::app::{Route, use_app};
 use crate::live::live;
 use crate::widgets::{empty, tabs};
+use crate::{clock, pages};
 
 const LINE: RGBColor = RGBColor(0x1c, 0x56, 0xa3);
 const HOUR_MS: i64 = 3_600_000;
@@ -33,6 +34,16 @@ impl Measure {
         }
     }
 
+    /// The records that it counts now.
+    fn list(self) -> Route {
+        match self {
+            Self::Backlog => pages::outbox_backlog(),
+            Self::InFlight => pages::sagas_in_flight(),
+            Self::Unknown => pages::unknown_outcomes(),
+            Self::Stuck => Route::Attention,
+        }
+    }
+
     fn with_unit(self, n: i64) -> String {
         match self {
             Self::Backlog => t!("measure-backlog", n = n),
@@ -47,6 +58,7 @@ pub fn history() -> impl IntoView {
     let (span, measure) = (RwSignal::new(Span::Hour), RwSignal::new(Measure::Backlog));
     let (history, node) = (live(move || ask::GetHistory { span: span.get() }), NodeRef::<html::Div>::new());
     let (width, pointer) = (chart::width_of(node), RwSignal::new(None::<i32>));
+    let app = use_app();
     let moved = move |event: web_sys::MouseEvent| {
         pointer.set(node.get().map(|node| event.client_x() - node.get_bounding_client_rect().left() as i32));
     };
@@ -72,7 +84,7 @@ pub fn history() -> impl IntoView {
     view! {
         <section class="card">
             <header>{tabs(measure, measures)}{tabs(span, Span::ALL.iter().map(|span| (*span, t!("span", span.code()))).collect())}</header>
-            <div class="chart" node_ref=node on:mousemove=moved on:mouseleave=move |_| pointer.set(None)>{drawing}</div>
+            <div class="chart opens" node_ref=node on:click=move |_| app.go(measure.get().list()) on:mousemove=moved on:mouseleave=move |_| pointer.set(None)>{drawing}</div>
         </section>
     }
 }
@@ -98,17 +110,18 @@ fn draw(area: &Area<'_>, history: &History, measure: Measure) -> Drawn<Vec<i32>>
         .margin_top(8)
         .margin_right(18)
         .margin_bottom(chart::LABELS_HEIGHT)
-        .y_label_area_size(16 + 7 * count(highest).len() as u32)
+        .y_label_area_size(36 + 7 * count(highest).len() as u32)
         // plotters overflows on wide ranges of integers where usize has 32 bits.
         .build_cartesian_2d(from as f64..to as f64, 0..highest + highest / 6 + 1)?;
     chart
         .configure_mesh()
         .disable_x_mesh()
-        .y_labels(5)
+        .y_labels(7)
         .light_line_style(TRANSPARENT)
         .bold_line_style(chart::GRID)
         .axis_style(TRANSPARENT)
         .label_style(chart::font())
+        .y_desc(if measure == Measure::Backlog { t!("axis-messages") } else { t!("axis-records") })
         .y_label_formatter(&|n| count(*n))
         .draw()?;
 

@@ -6,16 +6,15 @@ mod flow;
 mod history;
 mod tiles;
 
-use evenkeel_domain::Amount;
 use evenkeel_protocol::{Overview, ask};
 use evenkeel_words::{amounts, t};
 use leptos::prelude::*;
 
-use super::groups::{cause_of, groups};
+use super::groups::{cause_of, groups, steady_groups};
 use crate::live::live;
 
 pub fn overview() -> impl IntoView {
-    let overview = live(|| ask::GetOverview);
+    let (overview, steady) = (live(|| ask::GetOverview), steady_groups());
     // The charts are made once and fed by signals, so a refresh leaves their tabs and their hover alone.
     let ages =
         Memo::new(move |_| overview.data.with(|overview| overview.as_ref().map(|overview| overview.ages.clone())));
@@ -26,22 +25,17 @@ pub fn overview() -> impl IntoView {
     view! {
         {overview.view(|overview| (headline(&overview), tiles::tiles(&overview), overview.flows.into_iter().map(flow::flow).collect_view()))}
         {charts}
-        {move || overview.data.get().map(|overview| groups(t!("attention-by-cause"), overview.groups))}
+        {move || overview.data.get().map(|overview| groups(t!("attention-by-cause"), overview.groups, steady))}
     }
 }
 
-fn at_risk(overview: &Overview) -> Vec<Amount> {
-    Amount::totals(overview.at_risk.iter().flat_map(|(_, amounts)| amounts))
-}
-
 fn headline(overview: &Overview) -> AnyView {
-    let money = at_risk(overview);
     let detail = match overview.groups.first() {
         None => t!("headline-calm"),
-        Some(worst) if money.is_empty() => t!("headline-cause", cause = cause_of(worst)),
+        Some(worst) if overview.at_risk.is_empty() => t!("headline-cause", cause = cause_of(worst)),
         Some(_) => {
             let parts = overview.at_risk.iter().map(|(risk, money)| t!("risk", risk.code(); money = amounts(money)));
-            t!("headline-money", money = amounts(&money), parts = parts.collect::<Vec<_>>().join(" · "))
+            t!("headline-money", parts = parts.collect::<Vec<_>>().join(" · "))
         }
     };
     view! { <div class="lines"><h1>{t!("headline", n = overview.stuck)}</h1><p class="muted">{detail}</p></div> }

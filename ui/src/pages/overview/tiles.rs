@@ -1,13 +1,13 @@
 //! The five headline figures.
 
-use evenkeel_domain::{Cause, Filter};
+use evenkeel_domain::{Amount, Filter};
 use evenkeel_protocol::{Drain, Overview};
 use evenkeel_words::{age, amounts, count, t};
 use leptos::prelude::*;
 
 use crate::app::{Route, use_app};
 use crate::pages::groups::cause_of;
-use crate::pages::{outbox_backlog, sagas_in_flight};
+use crate::pages::{outbox_backlog, sagas_in_flight, unknown_outcomes};
 use crate::widgets::ticking_age;
 
 pub fn tiles(overview: &Overview) -> AnyView {
@@ -42,9 +42,7 @@ fn unknown(overview: &Overview) -> AnyView {
         Some(next) => t!("tile-next-check", wait = age(next.since(now.get()))),
         None => t!("tile-all-known"),
     };
-    let filter =
-        Filter { causes: Cause::ALL.iter().copied().filter(|cause| cause.is_unknown()).collect(), ..Filter::default() };
-    tile(t!("unknown"), count(overview.unknown), note, Route::Records { title: t!("unknown"), filter })
+    tile(t!("unknown"), count(overview.unknown), note, unknown_outcomes())
 }
 
 fn drain(drain: &Drain) -> String {
@@ -68,7 +66,7 @@ fn oldest(overview: &Overview) -> AnyView {
 }
 
 fn money(overview: &Overview) -> AnyView {
-    let total = super::at_risk(overview);
+    let total = Amount::totals(overview.at_risk.iter().flat_map(|(_, amounts)| amounts));
     let cases: i64 = overview.groups.iter().filter(|group| !group.at_risk.is_empty()).map(|group| group.count).sum();
     let filter = Filter { only_stuck: true, only_at_risk: true, ..Filter::default() };
     let figure = if total.is_empty() { t!("none") } else { amounts(&total) };
