@@ -40,12 +40,14 @@ CREATE TABLE IF NOT EXISTS ek_entries (
     UNIQUE KEY ek_entries_original (original_id, kind, request_key)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
--- How much of an entry has been compensated. Apart from the entry, because entries never change.
+-- How much of an entry has been compensated, and how much is reserved for compensations in flight.
+-- Apart from the entry, because entries never change.
 CREATE TABLE IF NOT EXISTS ek_entry_returns (
     entry_id BIGINT PRIMARY KEY,
     cap      BIGINT NOT NULL,
     returned BIGINT NOT NULL,
-    CONSTRAINT ek_entry_returns_cap CHECK (returned BETWEEN 0 AND cap)
+    reserved BIGINT NOT NULL,
+    CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 CREATE TABLE IF NOT EXISTS ek_outbox (
@@ -65,12 +67,12 @@ CREATE TABLE IF NOT EXISTS ek_outbox (
     KEY ek_outbox_subject (subject, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
--- Routers take turns by locking every row. The one without a name is there so that there is always one to lock.
+-- Routers take turns by locking every row. Evenkeel's own subscription is always there.
 CREATE TABLE IF NOT EXISTS ek_subscriptions (
     name   VARBINARY(200) PRIMARY KEY,
     topics MEDIUMTEXT NOT NULL
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
-INSERT IGNORE INTO ek_subscriptions (name, topics) VALUES ('', '[]');
+INSERT IGNORE INTO ek_subscriptions (name, topics) VALUES ('evenkeel', '["evenkeel.*"]');
 
 -- The last sequence numbers given out and acknowledged, for each subscription and ordering key.
 CREATE TABLE IF NOT EXISTS ek_streams (

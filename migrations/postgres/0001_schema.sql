@@ -38,12 +38,14 @@ CREATE INDEX ek_entries_account ON ek_entries (account, id);
 CREATE INDEX ek_entries_subject ON ek_entries (subject) WHERE subject IS NOT NULL;
 CREATE UNIQUE INDEX ek_entries_original ON ek_entries (original_id, kind, request_key) WHERE original_id IS NOT NULL;
 
--- How much of an entry has been compensated. Apart from the entry, because entries never change.
+-- How much of an entry has been compensated, and how much is reserved for compensations in flight.
+-- Apart from the entry, because entries never change.
 CREATE TABLE ek_entry_returns (
     entry_id BIGINT PRIMARY KEY,
     cap      BIGINT NOT NULL,
     returned BIGINT NOT NULL,
-    CONSTRAINT ek_entry_returns_cap CHECK (returned BETWEEN 0 AND cap)
+    reserved BIGINT NOT NULL,
+    CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
 );
 
 CREATE TABLE ek_outbox (
@@ -63,12 +65,12 @@ CREATE INDEX ek_outbox_unrouted ON ek_outbox (id) WHERE routed_at IS NULL;
 CREATE UNIQUE INDEX ek_outbox_message ON ek_outbox (message_id);
 CREATE INDEX ek_outbox_subject ON ek_outbox (subject, id) WHERE subject IS NOT NULL;
 
--- Routers take turns by locking every row. The one without a name is there so that there is always one to lock.
+-- Routers take turns by locking every row. Evenkeel's own subscription is always there.
 CREATE TABLE ek_subscriptions (
     name   TEXT COLLATE "C" PRIMARY KEY,
     topics TEXT NOT NULL
 );
-INSERT INTO ek_subscriptions (name, topics) VALUES ('', '[]');
+INSERT INTO ek_subscriptions (name, topics) VALUES ('evenkeel', '["evenkeel.*"]');
 
 -- The last sequence numbers given out and acknowledged, for each subscription and ordering key.
 CREATE TABLE ek_streams (

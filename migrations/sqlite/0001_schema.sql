@@ -1,5 +1,5 @@
 -- Times are milliseconds since 1970 on the database's clock. Text compares byte for byte by default.
--- Partial indexes hold only the open rows.
+-- Partial indexes hold only the open rows. Tables that are pruned have AUTOINCREMENT, so that no id is used twice.
 
 -- The key comes first so that a request can be found by its number alone.
 CREATE TABLE ek_requests (
@@ -38,16 +38,18 @@ CREATE INDEX ek_entries_account ON ek_entries (account, id);
 CREATE INDEX ek_entries_subject ON ek_entries (subject) WHERE subject IS NOT NULL;
 CREATE UNIQUE INDEX ek_entries_original ON ek_entries (original_id, kind, request_key) WHERE original_id IS NOT NULL;
 
--- How much of an entry has been compensated. Apart from the entry, because entries never change.
+-- How much of an entry has been compensated, and how much is reserved for compensations in flight.
+-- Apart from the entry, because entries never change.
 CREATE TABLE ek_entry_returns (
     entry_id INTEGER PRIMARY KEY,
     cap      INTEGER NOT NULL,
     returned INTEGER NOT NULL,
-    CONSTRAINT ek_entry_returns_cap CHECK (returned BETWEEN 0 AND cap)
+    reserved INTEGER NOT NULL,
+    CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
 ) STRICT;
 
 CREATE TABLE ek_outbox (
-    id             INTEGER PRIMARY KEY,
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
     message_id     TEXT CHECK (length(CAST(message_id AS BLOB)) <= 32),
     topic          TEXT NOT NULL CHECK (length(CAST(topic AS BLOB)) <= 200),
     subject        TEXT CHECK (length(CAST(subject AS BLOB)) <= 200),
@@ -63,12 +65,12 @@ CREATE INDEX ek_outbox_unrouted ON ek_outbox (id) WHERE routed_at IS NULL;
 CREATE UNIQUE INDEX ek_outbox_message ON ek_outbox (message_id);
 CREATE INDEX ek_outbox_subject ON ek_outbox (subject, id) WHERE subject IS NOT NULL;
 
--- Routers take turns by locking every row. The one without a name is there so that there is always one to lock.
+-- Routers take turns by locking every row. Evenkeel's own subscription is always there.
 CREATE TABLE ek_subscriptions (
     name   TEXT PRIMARY KEY,
     topics TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_subscriptions (name, topics) VALUES ('', '[]');
+INSERT INTO ek_subscriptions (name, topics) VALUES ('evenkeel', '["evenkeel.*"]');
 
 -- The last sequence numbers given out and acknowledged, for each subscription and ordering key.
 CREATE TABLE ek_streams (
@@ -80,7 +82,7 @@ CREATE TABLE ek_streams (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ek_deliveries (
-    id            INTEGER PRIMARY KEY,
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
     outbox_id     INTEGER NOT NULL,
     lane          TEXT NOT NULL,
     topic         TEXT NOT NULL,

@@ -190,7 +190,8 @@ async fn producers_that_lock_a_common_row_are_delivered_in_their_order(store: &S
     store.execute("CREATE TABLE counter (id BIGINT PRIMARY KEY, n BIGINT)").await;
     store.execute("INSERT INTO counter VALUES (1, 0)").await;
     let dispatchers = join_all((0..4).map(|_| inbox.dispatcher(store, 2))).await;
-    let workers: Vec<_> = dispatchers.into_iter().map(|it| tokio::spawn(worker::run(it, stop.clone()))).collect();
+    let workers: Vec<_> =
+        dispatchers.into_iter().map(|it| tokio::spawn(worker::run(Arc::new(it), stop.clone()))).collect();
     let produce = |_| {
         store.db.transact(|tx| {
             Box::pin(async move {
@@ -339,7 +340,7 @@ async fn a_hanging_destination_holds_up_nobody(store: &Store) {
         Dispatcher::new(&store.db, settings, vec![subscription("dead", &dead), subscription("alive", &alive)])
             .await
             .unwrap();
-    let running = tokio::spawn(worker::run(dispatcher, CancellationToken::new()));
+    let running = tokio::spawn(worker::run(Arc::new(dispatcher), CancellationToken::new()));
     for key in 0..10 {
         send(store, &[message("hang").about(&key.to_string())]).await;
     }

@@ -46,7 +46,7 @@ const HISTORY: [(&str, &str); 14] = [
     ("ek_requests", "k, 'submit_order', 'shop', '', '', k, n"),
     ("ek_accounts", "k, 'CNY', 1, 0"),
     ("ek_entries", "n, k, 1, 'CNY', 'payment', k, 1, k, k, n, n"),
-    ("ek_entry_returns", "n, 1, 1"),
+    ("ek_entry_returns", "n, 1, 1, 0"),
     ("ek_outbox", "n, k, 'order.paid', k, k, '{}', k, NULL, NULL, n, n"),
     ("ek_streams", "'crm', k, 1, 1"),
     ("ek_deliveries", "n, n, 'crm', 'order.paid', k, k, 1, 'done', 'queued', NULL, 1, 1, n, n, NULL, NULL, NULL, n"),

@@ -289,7 +289,8 @@ async fn a_run_keeps_the_definition_that_it_started_with(store: &Store) {
     let mut rig = Rig::new(store, &["c", "a"]).await;
     assert_eq!(rig.work(0).await, ["execute a"]);
     assert_eq!(rig.state("old").await, (State::Waiting, Cause::Queued), "it waits for a worker that knows its step");
-    rig.queue = rig.queue.former_step(&spec("b"), Handler("b".into(), rig.service.clone()));
+    let service = rig.service.clone();
+    rig.queue = rig.queue.steps(|step| Some(Arc::new(Handler(step.name.clone(), service.clone())))).await.unwrap();
     assert_eq!(rig.work(0).await, ["execute b"]);
     rig.start("new").await;
     assert_eq!(rig.work(0).await, ["execute c", "execute a"]);

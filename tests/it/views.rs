@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use evenkeel_console::history;
 use evenkeel_core::outbox::{self, Message};
+use evenkeel_core::{Db, Engine};
 use evenkeel_domain::{AgeBand, Amount, Cause, Filter, Kind, Refusal, Risk, State};
 use evenkeel_orders::NewOrder;
 use evenkeel_protocol::{Failure, MatchedBy, Role, Situation, Span, StepCount, ask};
@@ -11,6 +12,7 @@ use evenkeel_sandbox::Service::{Crm, Payments, Warehouse};
 use evenkeel_sandbox::{Quirk, Weather};
 use evenkeel_tests::{Shop, Staff, Store, on_every_engine, order};
 use serde_json::json;
+use sqlx::{Connection, SqliteConnection};
 
 on_every_engine!(
     the_overview_counts_exactly_and_each_figure_opens_its_records,
@@ -21,6 +23,7 @@ on_every_engine!(
     a_held_message_leads_to_the_one_ahead_of_it,
     a_failing_message_takes_over_a_finished_order_s_answers_only_once_it_is_stuck,
     history_has_gaps_where_no_worker_sampled,
+    an_idle_console_holds_no_transaction,
 );
 
 async fn list(staff: &Staff, filter: Filter) -> Vec<String> {
@@ -167,6 +170,22 @@ async fn a_held_message_leads_to_the_one_ahead_of_it(store: &Store) {
         (answers.situation, answers.ahead.as_ref(), answers.suggested),
         (Situation::MessageBehind, Some(&ids[0]), None)
     );
+}
+
+/// An open snapshot would keep every old row version alive. Each engine has a statement that it would hold up.
+async fn an_idle_console_holds_no_transaction(store: &Store) {
+    let viewer = Staff::new(&Db::open(&store.url).await.unwrap(), Role::Viewer).await;
+    viewer.ask(ask::GetOverview).await.unwrap();
+    let needs_quiet = async {
+        if store.engine == Engine::Sqlite {
+            let mut connection = SqliteConnection::connect(&store.url).await.unwrap();
+            let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut connection).await;
+            assert!(matches!(checkpoint, Ok(0_i64)), "{checkpoint:?}");
+        } else {
+            store.execute("ALTER TABLE ek_sagas ADD COLUMN note BIGINT").await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(4), needs_quiet).await.unwrap();
 }
 
 async fn history_has_gaps_where_no_worker_sampled(store: &Store) {

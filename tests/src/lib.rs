@@ -1,5 +1,7 @@
 //! What the tests stand on: a database of their own on each engine, a shop around it, and a wire that can be cut.
 
+mod api;
+mod process;
 mod shop;
 mod staff;
 mod store;
@@ -11,6 +13,8 @@ use std::time::{Duration, Instant};
 use evenkeel_core::Error;
 use evenkeel_domain::Refusal;
 
+pub use self::api::{Api, Response};
+pub use self::process::{Group, Server};
 pub use self::shop::{Shop, config, order};
 pub use self::staff::Staff;
 pub use self::store::Store;

@@ -14,6 +14,7 @@ use evenkeel_remotes::HttpRemote;
 use evenkeel_sandbox::{Quirk, Sandbox, Service};
 
 use crate::Store;
+use crate::api::TOKEN;
 
 pub struct Shop<'s> {
     pub store: &'s Store,
@@ -33,7 +34,8 @@ pub fn config(sandbox: &Sandbox) -> String {
         let (url, secret) = (sandbox.url(service), sandbox.secret());
         format!("[remotes.{name}]\nkind = 'http'\nurl = '{url}'\nsecret = '{secret}'\ntimeout = '1s'\n")
     });
-    remotes.concat()
+    format!("clients.storefront.token = '{TOKEN}'\nclients.till.token = 'other'\n")
+        + &remotes.concat()
         + "[[subscriptions]]\ntopics = ['order.*']\nremote = 'crm'\n[checkout]\npayment = 'payments'\nfulfilment = 'warehouse'\n"
 }
 
@@ -52,6 +54,10 @@ pub fn order(order_no: &str) -> NewOrder {
     }
 }
 
+async fn workers(store: &Store, config: &str) -> Workers {
+    Workers::new(&store.db, Plan::new(&Config::parse(config).unwrap()).unwrap()).await.unwrap()
+}
+
 impl<'s> Shop<'s> {
     pub const POINTS: &'static str = "points:customer-10442";
 
@@ -65,14 +71,17 @@ impl<'s> Shop<'s> {
         store.credit("stock:POT", 100, "item").await;
         store.credit(Self::POINTS, 5000, "points").await;
         let sandbox = Sandbox::start(&store.folder().join("sandbox.db")).await.unwrap();
-        let workers = Workers::new(&store.db, Plan::new(&Config::parse(&change(config(&sandbox))).unwrap()).unwrap())
-            .await
-            .unwrap();
+        let workers = workers(store, &change(config(&sandbox))).await;
         Self { store, sandbox, workers }
     }
 
+    /// Replaces the workers with ones that have another configuration.
+    pub async fn deploy(&mut self, change: impl FnOnce(String) -> String) {
+        self.workers = workers(self.store, &change(config(&self.sandbox))).await;
+    }
+
     pub fn orders(&self) -> &Orders {
-        self.workers.orders().unwrap()
+        self.workers.flows().orders().unwrap()
     }
 
     pub async fn submit(&self, request: &str, order: &NewOrder) -> Result<Reply<Submitted>> {
@@ -101,7 +110,7 @@ impl<'s> Shop<'s> {
             let service = if name == "payments" { Service::Payments } else { Service::Warehouse };
             Some(Arc::new(HttpRemote::new(&self.sandbox.url(service), &secret, Duration::from_secs(1)).unwrap()) as _)
         };
-        let queue = self.orders().orchestrator(Settings::default(), remote).unwrap();
+        let (queue, _) = self.orders().orchestrators(Settings::default(), remote).await.unwrap();
         queue.perform(queue.claim(&queue.lanes()).await.unwrap().remove(0)).await;
     }
 

@@ -3,5 +3,6 @@
 //! With `EVENKEEL_SCREENSHOTS` set to a folder, each screen that is passed is saved there.
 
 mod databases;
+mod sagas;
 mod stories;
 mod window;

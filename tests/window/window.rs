@@ -1,16 +1,15 @@
 //! Starts the desktop app under WebKit's driver, and finds things by the words that a person sees.
 
 use std::path::Path;
-use std::process::Stdio;
 use std::time::Duration;
 
-use evenkeel_tests::{closed_port, eventually, program};
+use evenkeel_tests::{Group, closed_port, eventually, program};
 use fantoccini::actions::{InputSource, MouseActions, PointerAction};
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
-use tokio::process::{Child, Command};
+use tokio::process::Command;
 use tokio::sync::{Mutex, MutexGuard};
 
 /// There is one screen and one keyboard focus.
@@ -24,39 +23,26 @@ const KEEP_ERRORS: &str = "
 
 pub struct Window {
     client: Client,
-    _driver: Driver,
+    _driver: Group,
     _screen: MutexGuard<'static, ()>,
-}
-
-/// The driver leads a process group, so that the app ends with it even when a test fails.
-struct Driver(Child);
-
-impl Drop for Driver {
-    fn drop(&mut self) {
-        if let Some(id) = self.0.id() {
-            let _ = std::process::Command::new("kill").args(["-KILL", "--", &format!("-{id}")]).status();
-        }
-    }
 }
 
 impl Window {
     pub async fn open(home: &Path, arguments: &[&str]) -> Self {
         let screen = SCREEN.lock().await;
         let port = closed_port().1;
-        let driver = Command::new("WebKitWebDriver")
-            .arg(format!("--port={port}"))
-            .envs([("TAURI_WEBVIEW_AUTOMATION", "true"), ("NO_AT_BRIDGE", "1"), ("TZ", "Asia/Shanghai")])
-            .envs([
-                ("EVENKEEL_HOME", home),
-                ("XDG_DATA_HOME", &home.join("web")),
-                ("XDG_CACHE_HOME", &home.join("web")),
-            ])
-            .stdout(Stdio::null())
-            .process_group(0)
-            .spawn();
-        let driver = Driver(driver.expect("WebKitWebDriver is missing; run the tests with scripts/test"));
-        eventually("the driver listens", async || tokio::net::TcpStream::connect(("127.0.0.1", port)).await.is_ok())
-            .await;
+        let driver = Group::listening_on(
+            port,
+            Command::new("WebKitWebDriver")
+                .arg(format!("--port={port}"))
+                .envs([("TAURI_WEBVIEW_AUTOMATION", "true"), ("NO_AT_BRIDGE", "1"), ("TZ", "Asia/Shanghai")])
+                .envs([
+                    ("EVENKEEL_HOME", home),
+                    ("XDG_DATA_HOME", &home.join("web")),
+                    ("XDG_CACHE_HOME", &home.join("web")),
+                ]),
+        )
+        .await;
         let options = json!({"binary": program("evenkeel-desktop"), "args": arguments});
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities([("webkitgtk:browserOptions".to_owned(), options)].into_iter().collect());

@@ -14,6 +14,11 @@ pub fn step(name: &str) -> String {
     known("step", name)
 }
 
+/// What a message selects its wording by. A shop's own step is not the checkout's, even if it has the same name.
+pub fn wording<'s>(saga: &str, step: &'s str) -> &'s str {
+    if has(&format!("saga-{saga}")) { step } else { "" }
+}
+
 pub fn saga(name: &str) -> String {
     known("saga", name)
 }
@@ -22,7 +27,9 @@ pub fn cause(kind: Kind, flow: &str, step_name: &str, direction: Direction, caus
     match kind {
         Kind::Message if flow.is_empty() => t!("message-unrouted"),
         Kind::Message => t!("message-cause", cause.code(); subscription = flow),
-        _ => t!("cause", cause.code(); step = step_name, name = step(step_name), direction = direction.code()),
+        _ => {
+            t!("cause", cause.code(); step = wording(flow, step_name), name = step(step_name), direction = direction.code())
+        }
     }
 }
 

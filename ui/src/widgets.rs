@@ -54,7 +54,7 @@ pub fn state_badge(state: State) -> AnyView {
 /// Like [`state_badge`], and tells a record that is being retried from one that merely waits.
 pub fn cause_badge(state: State, cause: Cause) -> AnyView {
     match (state, cause) {
-        (State::Waiting | State::Running, Cause::Unreachable) => badge(Tone::Warn, t!("retrying")),
+        (State::Waiting | State::Running, Cause::Unreachable | Cause::Throttled) => badge(Tone::Warn, t!("retrying")),
         _ => state_badge(state),
     }
 }

@@ -1,12 +1,14 @@
 //! The configuration file. `docs/configuration.md` describes every key.
 
 use std::collections::BTreeMap;
+use std::num::{NonZeroU8, NonZeroU32};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
+use evenkeel_server::Clients;
 use humantime_serde::re::humantime::format_duration;
-use secrecy::SecretString;
+use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
 /// Its text names keys and lines, and never quotes the file, which may hold secrets.
@@ -19,10 +21,61 @@ pub struct ConfigError(pub String);
 pub struct Config {
     database: Option<SecretString>,
     database_env: Option<String>,
+    clients: BTreeMap<String, Client>,
     pub remotes: BTreeMap<String, Remote>,
+    pub sagas: BTreeMap<String, Saga>,
+    pub outbox: Outbox,
     pub checkout: Option<Checkout>,
     pub subscriptions: Vec<Subscription>,
     pub workers: Workers,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Client {
+    token: Option<SecretString>,
+    token_env: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Saga {
+    #[serde(default)]
+    pub mode: Mode,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Orchestrated,
+    Chained,
+    Choreographed,
+}
+
+/// It has a remote, or in a choreography its topics.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub name: String,
+    pub remote: Option<String>,
+    pub done: Option<String>,
+    pub failed: Option<String>,
+    pub undone: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Outbox {
+    #[serde(with = "humantime_serde")]
+    pub keep: Duration,
+}
+
+impl Default for Outbox {
+    fn default() -> Self {
+        Self { keep: Duration::from_hours(30 * 24) }
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -33,16 +86,19 @@ pub struct Remote {
     url_env: Option<String>,
     secret: Option<SecretString>,
     secret_env: Option<String>,
+    pub exchange: Option<String>,
     #[serde(with = "humantime_serde", default = "seconds::<10>")]
     pub timeout: Duration,
     #[serde(with = "humantime_serde", default = "seconds::<86_400>")]
     pub give_up_after: Duration,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RemoteKind {
     Http,
+    Grpc,
+    Rabbitmq,
 }
 
 #[derive(Debug, Deserialize)]
@@ -73,6 +129,9 @@ pub struct Subscription {
     pub name: Option<String>,
     pub topics: Vec<String>,
     pub remote: String,
+    pub concurrency: Option<NonZeroU8>,
+    /// Messages a second.
+    pub rate: Option<NonZeroU32>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -120,6 +179,22 @@ impl Config {
         given("database", &self.database, &self.database_env)
     }
 
+    /// The callers of the API, with their tokens.
+    pub fn clients(&self) -> Result<Clients, ConfigError> {
+        let mut clients = Clients::default();
+        for (name, Client { token, token_env }) in &self.clients {
+            let token = required(&format!("clients.{name}.token"), token, token_env)?;
+            // A client's name is the source of its requests, and these are the sources of Evenkeel's own.
+            if name == "console" || name.starts_with('(') || evenkeel_core::valid::key("name", name).is_err() {
+                return Err(ConfigError(format!("clients.{name}: a client cannot have that name")));
+            }
+            if token.expose_secret().trim().is_empty() || !clients.add(name, token.expose_secret().trim()) {
+                return Err(ConfigError(format!("clients.{name}: its token is empty, or is another client's too")));
+            }
+        }
+        Ok(clients)
+    }
+
     /// The remote that the key `used_by` names.
     pub fn remote(&self, name: &str, used_by: &str) -> Result<&Remote, ConfigError> {
         self.remotes
@@ -130,6 +205,7 @@ impl Config {
     fn validate(&self) -> Result<(), ConfigError> {
         let (second, year) = (Duration::from_secs(1), Duration::from_hours(365 * 24));
         within("workers.lease", self.workers.lease, second..=Duration::from_hours(1))?;
+        within("outbox.keep", self.outbox.keep, second..=year * 100)?;
         if !(1..=1000).contains(&self.workers.concurrency) {
             return Err(ConfigError("workers.concurrency must be from 1 to 1000".into()));
         }
@@ -151,15 +227,19 @@ impl Config {
     }
 }
 
+/// The environment is read only now, so that commands that call nothing need no remote's secrets.
 impl Remote {
-    /// Its URL and its secret. The environment is read only now, so that commands that call nothing need neither.
-    pub fn address(&self, name: &str) -> Result<(SecretString, SecretString), ConfigError> {
-        let required = |key, value, variable| {
-            let key = format!("remotes.{name}.{key}");
-            given(&key, value, variable)?.ok_or_else(|| ConfigError(format!("{key} or {key}_env is missing")))
-        };
-        Ok((required("url", &self.url, &self.url_env)?, required("secret", &self.secret, &self.secret_env)?))
+    pub fn url(&self, name: &str) -> Result<SecretString, ConfigError> {
+        required(&format!("remotes.{name}.url"), &self.url, &self.url_env)
     }
+
+    pub fn secret(&self, name: &str) -> Result<SecretString, ConfigError> {
+        required(&format!("remotes.{name}.secret"), &self.secret, &self.secret_env)
+    }
+}
+
+fn required(key: &str, value: &Option<SecretString>, variable: &Option<String>) -> Result<SecretString, ConfigError> {
+    given(key, value, variable)?.ok_or_else(|| ConfigError(format!("{key} or {key}_env is missing")))
 }
 
 fn given(

@@ -3,6 +3,7 @@
 pub mod config;
 pub mod demo;
 pub mod desktop;
+mod plan;
 pub mod workers;
 
 use tracing_subscriber::EnvFilter;

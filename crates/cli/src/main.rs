@@ -1,6 +1,7 @@
 //! The `evenkeel` command. Results go to stdout, and logs and errors to stderr.
 
 mod admin;
+mod service;
 mod status;
 mod verify;
 
@@ -10,7 +11,6 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use evenkeel_app::config::Config;
-use evenkeel_app::workers::{Plan, Workers};
 use evenkeel_core::db::{Access, SCHEMA_VERSION};
 use evenkeel_core::{Db, Error};
 use secrecy::{ExposeSecret, SecretString};
@@ -37,8 +37,12 @@ struct Arguments {
 enum Command {
     /// Create or upgrade Evenkeel's tables
     Migrate,
-    /// Run the workers until interrupted
+    /// Serve the HTTP API and run the workers, until interrupted
+    Serve(service::Listen),
+    /// Run the workers alone, until interrupted
     Work,
+    /// Serve the HTTP API of the demo shop. It uses no configuration, and no database but its own
+    Demo(service::DemoOptions),
     /// Count the open and stuck records
     Status {
         /// Print JSON
@@ -73,6 +77,9 @@ async fn main() -> ExitCode {
 }
 
 async fn run(Arguments { config, database, command }: Arguments) -> Result<ExitCode> {
+    if let Command::Demo(options) = command {
+        return service::demo(options).await.map(|()| ExitCode::SUCCESS);
+    }
     let path = config.as_deref().or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists()));
     let config = path.map(Config::read).transpose()?.unwrap_or_default();
     let url: SecretString = match database {
@@ -96,7 +103,9 @@ async fn run(Arguments { config, database, command }: Arguments) -> Result<ExitC
             SCHEMA_VERSION => println!("The schema is already at version {SCHEMA_VERSION}."),
             _ => println!("The schema is now at version {SCHEMA_VERSION}."),
         },
-        Command::Work => work(db, &config).await?,
+        Command::Serve(listen) => service::work(db, &config, Some(listen)).await?,
+        Command::Work => service::work(db, &config, None).await?,
+        Command::Demo(_) => unreachable!("it needs no database"),
         Command::Status { json } => status::print(db, json).await?,
         Command::Verify { head } => exit = verify::run(db, head).await?,
         Command::User(command) => command.run(db).await?,
@@ -105,41 +114,6 @@ async fn run(Arguments { config, database, command }: Arguments) -> Result<ExitC
     }
     db.close().await;
     Ok(exit)
-}
-
-async fn work(db: &Db, config: &Config) -> Result<()> {
-    // A worker with nothing to do would route messages past subscriptions that are yet to be stored.
-    anyhow::ensure!(
-        config.checkout.is_some() || !config.subscriptions.is_empty(),
-        "there is nothing to work on: the configuration has neither [checkout] nor [[subscriptions]]"
-    );
-    let interrupted = interruption()?;
-    let running = Workers::new(db, Plan::new(config)?).await?.start();
-    tracing::info!("workers started");
-    interrupted.await;
-    tracing::info!("finishing the calls in flight");
-    running.stop().await;
-    Ok(())
-}
-
-#[cfg(unix)]
-fn interruption() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn interruption() -> Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }
 
 fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {

@@ -14,15 +14,20 @@ fn tables(now: Timestamp) -> [Sql; 3] {
     // These two say in SQL what `Run::seen_at` and `Run::risk` say of one run.
     let abandoned = "lease IS NOT NULL AND due_at <= ?";
     let nothing_sent = "direction = 'forward' AND cause IN ('queued', 'unreachable', 'refused') AND lease IS NULL";
+    // What has been refunded is no longer at risk, and a refund in flight is a record of its own.
+    let refunded = "SELECT SUM(r.returned + r.reserved) FROM ek_entries e [by ek_entries_subject]
+                    JOIN ek_entry_returns r ON r.entry_id = e.id WHERE e.subject = s.subject AND e.saga_id = s.id AND e.money = 1";
     let sagas = format!(
         "SELECT CASE WHEN name = '{CHECKOUT}' THEN 'order' ELSE 'saga' END AS kind, id AS record_key, subject AS case_key,
                 name AS flow, step, direction,
                 CASE WHEN {abandoned} AND state = 'waiting' THEN 'unknown' ELSE state END AS state,
                 CASE WHEN {abandoned} AND direction = 'forward' THEN 'outcome_unknown'
                      WHEN {abandoned} THEN 'undo_unconfirmed' ELSE cause END AS cause,
-                since, stuck_at, amount, unit,
+                since, stuck_at,
+                CASE WHEN risk IN ('undelivered', 'owed') THEN amount - CAST(COALESCE(({refunded}), 0) AS [bigint])
+                     ELSE amount END AS amount, unit,
                 CASE WHEN risk = 'unconfirmed' AND {nothing_sent} THEN NULL ELSE risk END AS risk, due_at, lease
-         FROM ek_sagas [by ek_sagas_open] WHERE finished_at IS NULL"
+         FROM ek_sagas s [by ek_sagas_open] WHERE finished_at IS NULL"
     );
     let deliveries =
         "SELECT 'message', CAST(id AS [text]), subject, lane, topic, 'forward', state, cause, since, stuck_at,

@@ -24,6 +24,7 @@ mod backoff;
 pub mod db;
 mod error;
 pub mod id;
+pub mod inbox;
 pub mod ledger;
 pub mod outbox;
 pub mod request;

@@ -11,6 +11,14 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Leaves out what is malformed: a bad trace is no reason to refuse the work.
+    pub fn leniently(correlation_id: Option<&str>, traceparent: Option<&str>) -> Self {
+        Self {
+            correlation_id: correlation_id.filter(|id| valid::key("correlation_id", id).is_ok()).map(Into::into),
+            traceparent: traceparent.filter(|header| is_traceparent(header)).map(Into::into),
+        }
+    }
+
     pub(crate) fn validate(&self) -> Result<(), Refusal> {
         valid::optional_key("correlation_id", self.correlation_id.as_deref())?;
         valid::require("traceparent", self.traceparent.as_deref().is_none_or(is_traceparent), Problem::Malformed)

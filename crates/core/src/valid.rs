@@ -29,12 +29,18 @@ pub fn number(field: &str, value: i64, min: i64) -> Result<(), Refusal> {
     require(field, (min..=Amount::MAX).contains(&value), Problem::OutOfRange { min, max: Amount::MAX })
 }
 
-/// The JSON text of a value that is small and shallow enough to store and read back.
-pub fn json(field: &str, value: &Value) -> Result<String, Refusal> {
-    require(field, fits(value, JSON_DEPTH), Problem::TooDeep { max: JSON_DEPTH })?;
-    let text = value.to_string();
+/// Parses JSON that is small and shallow enough to store and read back.
+pub fn parsed_json(field: &str, text: &str) -> Result<Value, Refusal> {
     require(field, text.len() <= JSON_BYTES, Problem::TooLong { max: JSON_BYTES })?;
-    Ok(text)
+    let value = serde_json::from_str(text).map_err(|error| {
+        let is_too_deep = error.to_string().starts_with("recursion limit");
+        Refusal::invalid(field, if is_too_deep { Problem::TooDeep { max: JSON_DEPTH } } else { Problem::Malformed })
+    })?;
+    nesting(field, &value, JSON_DEPTH).map(|()| value)
+}
+
+pub fn nesting(field: &str, value: &Value, max: usize) -> Result<(), Refusal> {
+    require(field, fits(value, max), Problem::TooDeep { max })
 }
 
 pub fn require(field: &str, holds: bool, problem: Problem) -> Result<(), Refusal> {

@@ -90,7 +90,7 @@ pub const RULES: &[Rule] = &[
         name: "saga-alive",
         breach: "the saga is neither finished, due nor blocked, or its state and its finish time disagree",
         select: "SELECT id FROM ek_sagas WHERE (state IN ('done', 'undone')) <> (finished_at IS NOT NULL)
-                    OR (finished_at IS NULL AND due_at IS NULL AND state <> 'blocked')",
+                    OR (finished_at IS NULL AND due_at IS NULL AND state <> 'blocked' AND cause <> 'awaiting_event')",
     },
     Rule {
         name: "saga-definition",

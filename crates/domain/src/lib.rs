@@ -12,7 +12,7 @@ pub use amount::Amount;
 pub use outcome::{Answer, Fault, Happening, Receipt, Undo};
 pub use record::{AgeBand, Cause, Filter, Kind, Record, Risk, State, Tally};
 pub use refusal::{Problem, Refusal};
-pub use remote::{Acceptance, Destination, Envelope, Remote};
+pub use remote::{Acceptance, Callback, CallbackError, Destination, Envelope, Remote};
 pub use saga::{Action, Call, Direction, Reference, Step};
 pub use time::{Timestamp, millis};
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Amount, codes};
 
 /// What a remote said about a request. Only an answer settles anything.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Answer {
     Succeeded(Receipt),
     /// It has the request and is not finished. `params` is what a storefront needs to collect a payment.
@@ -19,6 +20,20 @@ pub enum Answer {
     Cancelled,
     /// It has not seen the reference. The request may still be on its way, so this is no failure.
     NotFound,
+}
+
+impl Answer {
+    /// What this means as the answer to a cancellation.
+    pub fn into_undo(self) -> Result<Undo, Fault> {
+        match self {
+            Self::Cancelled | Self::Failed { .. } => Ok(Undo::Undone),
+            Self::Pending { .. } => Ok(Undo::Pending),
+            Self::Succeeded(receipt) => Ok(Undo::TookEffect(receipt)),
+            Self::NotFound => {
+                Err(Fault::BadReply("the remote did not promise to refuse the request if it arrives".into()))
+            }
+        }
+    }
 }
 
 /// The proof that a step took effect.
@@ -37,6 +52,8 @@ pub struct Receipt {
 pub enum Undo {
     /// Nothing of the step is left, and it will be refused if it arrives later.
     Undone,
+    /// It is undone by a request of its own, such as a refund, which has this receipt.
+    Reversed(Receipt),
     Pending,
     /// The step had taken effect and could not be cancelled.
     TookEffect(Receipt),
@@ -83,6 +100,8 @@ codes! {
         Abandoned,
         Broken,
         Expired,
+        /// The shop cancelled it.
+        Withdrawn,
         Blocked,
     }
 }
@@ -102,7 +121,7 @@ impl From<&Answer> for Happening {
 impl From<&Undo> for Happening {
     fn from(undo: &Undo) -> Self {
         match undo {
-            Undo::Undone => Self::Undone,
+            Undo::Undone | Undo::Reversed(_) => Self::Undone,
             Undo::Pending => Self::Pending,
             Undo::TookEffect(_) => Self::TookEffect,
             Undo::Refused { .. } => Self::Failed,

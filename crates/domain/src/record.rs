@@ -49,7 +49,11 @@ codes! {
         Behind,
         /// The remote has it and is not finished.
         Pending,
+        /// A choreography waits for its next event.
+        AwaitingEvent,
         Unreachable,
+        /// The destination has asked for a pause.
+        Throttled,
         OutcomeUnknown,
         /// The remote has no trace of a request that may still arrive.
         NotFound,

@@ -50,6 +50,19 @@ pub enum Refusal {
     #[error("the step has used all its references")]
     OutOfReferences,
 
+    #[error("a choreography is moved only by its participants' events")]
+    Choreographed,
+    #[error("the order has no confirmed payment")]
+    NotPaid,
+    #[error("the order has been cancelled, and its money is refunded only as part of that")]
+    Cancelled,
+    #[error("the order has not shipped, and would still ship with nothing paid; cancel it instead")]
+    CancelInstead,
+    #[error("the order was paid through another provider than the checkout now has")]
+    OtherProvider,
+    #[error("a refund that may have been sent cannot be taken back")]
+    RefundInDoubt,
+
     #[error("this role may not do that")]
     Forbidden,
     #[error("no limit is set for {unit}, so it needs a second person's approval")]

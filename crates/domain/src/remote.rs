@@ -1,15 +1,17 @@
 //! What a kind of remote (HTTP, a payment provider, a broker) implements.
 
+use std::time::Duration;
+
 use async_trait::async_trait;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Amount, Answer, Call, Fault, Timestamp};
+use crate::{Amount, Answer, Call, Fault, Reference, Timestamp};
 
 /// A service that does one thing per reference, and can say later what became of it.
 #[async_trait]
 pub trait Remote: Send + Sync + 'static {
-    async fn request(&self, call: &Call, body: &Value) -> Result<Answer, Fault>;
+    async fn request(&self, call: &Call, json: &str) -> Result<Answer, Fault>;
 
     async fn status(&self, call: &Call) -> Result<Answer, Fault>;
 
@@ -20,6 +22,26 @@ pub trait Remote: Send + Sync + 'static {
     async fn refund(&self, call: &Call, amount: &Amount) -> Result<Answer, Fault>;
 
     async fn refund_status(&self, call: &Call) -> Result<Answer, Fault>;
+
+    /// Checks that a callback comes from this remote, and reads it.
+    fn callback(&self, header: &dyn Fn(&str) -> Option<String>, body: &[u8]) -> Result<Callback, CallbackError>;
+}
+
+/// What a remote reports without being asked.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Callback {
+    pub reference: Reference,
+    /// Set when it is about a refund of that payment.
+    pub refund_reference: Option<Reference>,
+    pub answer: Answer,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum CallbackError {
+    #[error("it is not signed by a remote of that name, or its timestamp is more than 5 minutes off")]
+    Unsigned,
+    #[error("{0}")]
+    Malformed(String),
 }
 
 /// A message as one subscription receives it.
@@ -42,6 +64,8 @@ pub struct Envelope {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Acceptance {
     Acknowledged,
+    /// Not now. Nothing should be sent to this destination for this long.
+    RetryAfter(Duration),
     /// Sending it again unchanged would not help.
     Rejected {
         reason: String,

@@ -23,6 +23,11 @@ pub fn stock_account(sku: &str) -> String {
     format!("stock:{sku}")
 }
 
+/// Each order has an account of its own, so that payments never queue for one row.
+pub fn paid_account(order_no: &str) -> String {
+    format!("paid:{order_no}")
+}
+
 pub fn points_account(customer: &str) -> String {
     format!("points:{customer}")
 }
@@ -33,7 +38,7 @@ pub enum Stock {
     Ledger,
     Untracked,
     /// A step named [`step::RESERVE_STOCK`] on a stock service.
-    Remote(StepSpec),
+    Remote(Box<StepSpec>),
 }
 
 #[derive(Debug, Clone)]
@@ -64,7 +69,7 @@ impl Saga for Checkout {
 
     fn definition(&self) -> Definition {
         let stock = match &self.stock {
-            Stock::Remote(step) => step.clone(),
+            Stock::Remote(step) => (**step).clone(),
             Stock::Ledger | Stock::Untracked => StepSpec::local(step::RESERVE_STOCK),
         };
         Definition::new(
@@ -88,8 +93,7 @@ impl Saga for Checkout {
             }
             step::PAYMENT => {
                 if let Some(taken) = receipt.amount.as_ref().filter(|taken| taken.value > 0) {
-                    // An account for each order, so that payments never queue for one row.
-                    books.post(Posting::credit(format!("paid:{}", order.order_no), taken.clone()).money());
+                    books.post(Posting::credit(paid_account(&order.order_no), taken.clone()).money());
                 }
                 // Subscribers ship on `order.paid`, so it is not sent for a payment that is wrong or came too late.
                 if books.is_undoing() || receipt.amount.as_ref().is_some_and(|taken| *taken != order.total()) {
@@ -103,12 +107,10 @@ impl Saga for Checkout {
         }
     }
 
-    fn undone(&self, step: &str, order: &Order, receipt: &Receipt, books: &mut Books) {
-        match (step, &receipt.amount) {
+    fn undone(&self, step: &str, order: &Order, reversal: &Receipt, books: &mut Books) {
+        match (step, &reversal.amount) {
             (step::CREATE_ORDER, _) => books.publish("order.cancelled", event(order, &order.total())),
-            (step::PAYMENT, Some(refunded)) if refunded.value > 0 => {
-                books.publish("order.refunded", event(order, refunded))
-            }
+            (step::PAYMENT, Some(refunded)) => books.publish("order.refunded", event(order, refunded)),
             _ => {}
         }
     }

@@ -1,7 +1,9 @@
 //! Orders and their checkout, built on the core's public API alone.
 
+mod aftercare;
 mod checkout;
 mod order;
+mod refund;
 mod steps;
 mod store;
 pub mod verify;
@@ -9,18 +11,24 @@ pub mod verify;
 use std::sync::Arc;
 
 use evenkeel_core::request::{self, Reply, Request};
-use evenkeel_core::saga::{Declared, Orchestrator, Start, StepSpec};
+use evenkeel_core::saga::{Declared, Orchestrator, Start};
 use evenkeel_core::worker::Settings;
-use evenkeel_core::{Db, Error, Result, Trace, Tx};
+use evenkeel_core::{Db, Result, Trace, Tx};
 use evenkeel_domain::Remote;
 use serde::{Deserialize, Serialize};
 
-pub use self::checkout::{CHECKOUT, Checkout, Stock, points_account, step, stock_account};
+pub use self::aftercare::{Standing, cancel, payment_entry, standing};
+pub use self::checkout::{CHECKOUT, Checkout, Stock, paid_account, points_account, step, stock_account};
 pub use self::order::{Adjustment, Line, NewOrder, Order};
+pub use self::refund::{REFUND, Refund};
 pub use self::store::{Placed, placed};
 
 /// The operation under which a submission's request is recorded.
 pub const SUBMIT_ORDER: &str = "submit_order";
+
+/// What orders publish. Subscribers ship and account on these, so nobody outside may send them.
+pub const TOPICS: [&str; 6] =
+    ["order.created", "order.paid", "order.fulfilled", "order.cancelled", "order.refunded", "order.refund_failed"];
 
 /// One attempt to submit an order.
 #[derive(Debug, Clone)]
@@ -32,7 +40,7 @@ pub struct Submission<'a> {
     pub trace: Trace,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Submitted {
     pub order_no: String,
 }
@@ -41,12 +49,14 @@ pub struct Submitted {
 pub struct Orders {
     db: Db,
     checkout: Declared<Checkout>,
+    refund: Declared<Refund>,
 }
 
 impl Orders {
     /// Stores the checkout's definition. Call it once, when the program starts.
     pub async fn new(db: &Db, checkout: Checkout) -> Result<Self> {
-        Ok(Self { db: db.clone(), checkout: Declared::store(db, checkout).await? })
+        let refund = Declared::store(db, Refund(checkout.payment.clone())).await?;
+        Ok(Self { db: db.clone(), refund, checkout: Declared::store(db, checkout).await? })
     }
 
     /// Commits the request, the order, its lines, points, stock, first message and saga together, or none of them.
@@ -74,23 +84,22 @@ impl Orders {
         Ok(Reply { result, replayed: false })
     }
 
-    /// The queue that runs checkouts. `remote` finds a remote by the name that the [`Checkout`] gives it.
-    pub fn orchestrator(
+    /// The queues that run checkouts and refunds. `remote` finds a remote by its name.
+    pub async fn orchestrators(
         &self,
         settings: Settings,
-        remote: impl Fn(&str) -> Option<Arc<dyn Remote>>,
-    ) -> Result<Orchestrator<Checkout>> {
-        let find = |step: &StepSpec| {
-            let found = step.remote.as_deref().and_then(&remote);
-            found.ok_or_else(|| Error::Broken(format!("the remote of the step {} is missing", step.name)))
-        };
-        let Checkout { stock, payment, fulfilment, .. } = self.checkout.saga();
-        let mut queue = Orchestrator::new(&self.db, settings, &self.checkout)
-            .step(step::PAYMENT, steps::Payment(find(payment)?))
-            .step(step::FULFIL, steps::Service(find(fulfilment)?));
-        if let Stock::Remote(stock) = stock {
-            queue = queue.step(step::RESERVE_STOCK, steps::Service(find(stock)?));
-        }
-        Ok(queue)
+        remote: impl Fn(&str) -> Option<Arc<dyn Remote>> + Sync,
+    ) -> Result<(Orchestrator<Checkout>, Orchestrator<Refund>)> {
+        let checkouts = Orchestrator::new(&self.db, settings, &self.checkout).steps(|step| {
+            let remote = remote(step.remote.as_ref()?)?;
+            Some(if step.takes_money {
+                Arc::new(steps::Payment(remote, self.db.clone())) as _
+            } else {
+                Arc::new(steps::Service(remote)) as _
+            })
+        });
+        let refunds = Orchestrator::new(&self.db, settings, &self.refund)
+            .steps(|step| Some(Arc::new(refund::Provider(remote(step.remote.as_ref()?)?)) as _));
+        Ok((checkouts.await?, refunds.await?))
     }
 }

@@ -4,38 +4,50 @@ use evenkeel_core::{id, valid};
 use evenkeel_domain::{Amount, Problem, Refusal, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use utoipa::ToSchema;
 
 const MOST_LINES: usize = 500;
+const DEEPEST: usize = 16;
 const MOST_ADJUSTMENTS: usize = 50;
 /// For an order number, a customer or a SKU. It leaves room for the prefix of an account's name.
 const NAME_BYTES: usize = 128;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Line {
+    #[schema(min_length = 1, max_length = 128, example = "TEA")]
     pub sku: String,
+    #[schema(minimum = 1, maximum = 9007199254740991_i64)]
     pub quantity: i64,
     /// In the currency's smallest part.
+    #[schema(minimum = 0, maximum = 9007199254740991_i64)]
     pub unit_price: i64,
 }
 
 /// A signed change to the total: shipping, a coupon, what the points are worth.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Adjustment {
     pub name: String,
     pub amount: i64,
 }
 
-/// Its JSON is the request's fingerprint. A field that is added later must be left out while it is empty, or the
-/// retry of a request from before the upgrade would be refused.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+// Its JSON is the request's fingerprint. A field that is added later must be left out while it is empty, or the
+// retry of a request from before the upgrade would be refused.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct NewOrder {
     /// The shop's own number. One is made up if there is none.
     pub order_no: Option<String>,
+    #[schema(min_length = 1, max_length = 128)]
     pub customer: String,
+    #[schema(pattern = "^[A-Z]{3}$")]
     pub currency: String,
     /// Taken from the customer's points account.
     #[serde(default)]
+    #[schema(minimum = 0, maximum = 9007199254740991_i64)]
     pub points: i64,
+    #[schema(min_items = 1, max_items = 500)]
     pub lines: Vec<Line>,
     #[serde(default)]
     pub adjustments: Vec<Adjustment>,
@@ -73,6 +85,10 @@ impl NewOrder {
         valid::require("lines", self.lines.len() <= MOST_LINES, Problem::TooMany { max: MOST_LINES })?;
         let too_many = Problem::TooMany { max: MOST_ADJUSTMENTS };
         valid::require("adjustments", self.adjustments.len() <= MOST_ADJUSTMENTS, too_many)?;
+
+        for (field, value) in [("payment", &self.payment), ("metadata", &self.metadata)] {
+            value.iter().try_for_each(|value| valid::nesting(field, value, DEEPEST))?;
+        }
 
         let mut total = 0_i128;
         for (index, line) in self.lines.iter().enumerate() {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use evenkeel_core::Db;
 use evenkeel_domain::{Amount, Answer, Call, Fault, Receipt, Remote, Step, Undo};
 
 use crate::Order;
@@ -13,7 +14,7 @@ pub(crate) struct Service(pub Arc<dyn Remote>);
 #[async_trait]
 impl Step<Order> for Service {
     async fn execute(&self, order: &Order, call: &Call) -> Result<Answer, Fault> {
-        self.0.request(call, &order.public()).await
+        self.0.request(call, &order.public().to_string()).await
     }
 
     async fn check(&self, _: &Order, call: &Call) -> Result<Answer, Fault> {
@@ -21,12 +22,12 @@ impl Step<Order> for Service {
     }
 
     async fn compensate(&self, _: &Order, call: &Call) -> Result<Undo, Fault> {
-        cancelled(self.0.cancel(call).await?)
+        self.0.cancel(call).await?.into_undo()
     }
 }
 
 /// A total of zero skips the provider.
-pub(crate) struct Payment(pub Arc<dyn Remote>);
+pub(crate) struct Payment(pub Arc<dyn Remote>, pub Db);
 
 #[async_trait]
 impl Step<Order> for Payment {
@@ -34,7 +35,7 @@ impl Step<Order> for Payment {
         if order.amount == 0 {
             return Ok(Answer::Succeeded(Receipt::default()));
         }
-        with_amount(self.0.request(call, &serde_json::json!(order)).await?)
+        with_amount(self.0.request(call, &serde_json::json!(order).to_string()).await?)
     }
 
     async fn check(&self, order: &Order, call: &Call) -> Result<Answer, Fault> {
@@ -42,9 +43,14 @@ impl Step<Order> for Payment {
     }
 
     async fn compensate(&self, order: &Order, call: &Call) -> Result<Undo, Fault> {
-        match call.receipt.as_ref().map(|receipt| receipt.amount.as_ref()) {
-            Some(Some(taken)) if taken.value > 0 => self.refund(call, taken).await,
-            None if order.amount > 0 => cancelled(with_amount(self.0.cancel(call).await?)?),
+        if call.receipt.is_none() && order.amount > 0 {
+            return with_amount(self.0.cancel(call).await?)?.into_undo();
+        }
+        // No refund can start once the checkout has turned back, so when those in flight have ended, the rest is fixed.
+        let entry = self.1.snapshot(|tx| Box::pin(crate::payment_entry(tx, &order.order_no))).await;
+        match entry.map_err(|error| Fault::NotSent(error.to_string()))? {
+            Some(entry) if entry.reserved > 0 => Ok(Undo::Pending),
+            Some(entry) if entry.left() > 0 => self.refund(call, &Amount::new(entry.left(), entry.unit)).await,
             _ => Ok(Undo::Undone),
         }
     }
@@ -53,19 +59,16 @@ impl Step<Order> for Payment {
 impl Payment {
     /// A refund that may have been sent before is asked about first. Its refusal would free the amount for a refund
     /// under a new reference, so a refused repeat is not believed until the provider's own record agrees.
-    async fn refund(&self, call: &Call, taken: &Amount) -> Result<Undo, Fault> {
+    async fn refund(&self, call: &Call, rest: &Amount) -> Result<Undo, Fault> {
         let mut answer = if call.repeated { self.0.refund_status(call).await? } else { Answer::NotFound };
         if answer == Answer::NotFound && (call.may_resend || !call.repeated) {
-            answer = self.0.refund(call, taken).await?;
+            answer = self.0.refund(call, rest).await?;
             if call.repeated && matches!(answer, Answer::Failed { .. } | Answer::Cancelled) {
                 answer = self.0.refund_status(call).await?;
             }
         }
-        match answer {
-            Answer::Succeeded(Receipt { amount: Some(refunded), .. }) if refunded != *taken => {
-                Err(Fault::BadReply("the provider refunded another amount than was paid".into()))
-            }
-            Answer::Succeeded(_) => Ok(Undo::Undone),
+        match of_amount(answer, rest)? {
+            Answer::Succeeded(Receipt { id, .. }) => Ok(Undo::Reversed(Receipt { id, amount: Some(rest.clone()) })),
             Answer::Pending { .. } => Ok(Undo::Pending),
             Answer::Failed { reason } => Ok(Undo::Refused { reason }),
             Answer::Cancelled => Ok(Undo::Refused { reason: None }),
@@ -74,14 +77,13 @@ impl Payment {
     }
 }
 
-fn cancelled(answer: Answer) -> Result<Undo, Fault> {
+/// A refund of another amount than was asked for settles nothing.
+pub(crate) fn of_amount(answer: Answer, asked: &Amount) -> Result<Answer, Fault> {
     match answer {
-        Answer::Cancelled | Answer::Failed { .. } => Ok(Undo::Undone),
-        Answer::Pending { .. } => Ok(Undo::Pending),
-        Answer::Succeeded(receipt) => Ok(Undo::TookEffect(receipt)),
-        Answer::NotFound => {
-            Err(Fault::BadReply("the remote did not promise to refuse the request if it arrives".into()))
+        Answer::Succeeded(Receipt { amount: Some(refunded), .. }) if refunded != *asked => {
+            Err(Fault::BadReply("the provider refunded another amount than was asked for".into()))
         }
+        answer => Ok(answer),
     }
 }
 

@@ -11,6 +11,7 @@ codes! {
         InProgress,
         Calling,
         Pending,
+        AwaitingEvent,
         Unreachable,
         Unknown,
         NotFound,
@@ -58,6 +59,7 @@ codes! {
         GoOn,
         FixThenRetry,
         AskEngineer,
+        AskParticipant,
         EarlierMessageFirst,
     }
 }
@@ -76,6 +78,8 @@ codes! {
         RefundUnderWay,
         Refunded,
         AlreadyShipped,
+        RefundAskedFor,
+        RefundMade,
     }
 }
 
@@ -125,6 +129,8 @@ messages! {
         /// The state, step (or topic) and remote (or subscription) of the record that the answers are about.
         pub state: State,
         pub since: Timestamp,
+        /// Empty for a message.
+        pub saga: String,
         pub step: String,
         pub remote: String,
         pub reference: String,
@@ -203,6 +209,7 @@ messages! {
 
     pub enum Incident {
         Step {
+            saga: String,
             step: String,
             action: Action,
             happening: Happening,

@@ -1,5 +1,29 @@
-//! How Evenkeel calls other services. Nothing here knows a table.
+//! How Evenkeel calls other services. Nothing here knows a table. `docs/remotes.md` has the protocols.
 
+mod event;
+mod grpc;
 mod http;
+mod rabbitmq;
+mod reply;
+mod signer;
 
-pub use self::http::{HttpRemote, SetupError};
+pub use self::grpc::GrpcRemote;
+pub use self::http::HttpRemote;
+pub use self::rabbitmq::RabbitMq;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("its URL must begin with {0}")]
+    Url(&'static str),
+    #[error("its secret must be whsec_ followed by at least 24 bytes in base64")]
+    Secret,
+    #[error("its exchange must be at most 255 bytes long")]
+    Exchange,
+    #[error("no client can be made for it: {0}")]
+    Client(String),
+}
+
+/// The innermost cause of an error. The outer ones tend to repeat the URL, which may hold a secret.
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |cause| cause.source()).last().map(ToString::to_string).unwrap_or_default()
+}

@@ -87,6 +87,12 @@ impl Books {
         Ok(select.fetch_all(&self.0).await?.into_iter().map(|(id, topic, body)| Event { id, topic, body }).collect())
     }
 
+    /// Ends what is pending or cancelled for an order with `status`, whatever was promised about it.
+    pub async fn decide(&self, service: Service, order_no: &str, status: &str) -> Result<()> {
+        let update = "UPDATE operations SET status = ? WHERE service = ? AND order_no = ? AND status IN ('pending', 'cancelled')";
+        query(update).bind(status).bind(service.name()).bind(order_no).execute(&self.0).await.map(drop)
+    }
+
     /// Records an operation unless its reference is known, and returns what is on record.
     pub(crate) async fn put(&self, service: Service, new: &Operation, lookups_left: u32) -> Result<Operation> {
         query_as(

@@ -157,7 +157,7 @@ risk-undelivered = { $money } paid, not delivered
 risk-owed = { $money } owed to customers
 flow-title = { $saga }: where sagas are now
 flow-hint = click a step to list them
-flow-list = { $saga } · { $step }
+flow-list = { $saga } · { $name }
 flow-compensating = Compensating
 flow-unknown = { $n } unknown
 flow-blocked = { $n } { $n ->
@@ -244,6 +244,9 @@ state-done = ✓ Done
 state-undone = ↶ Undone
 
 saga-checkout = Checkout
+saga-refund = Refund
+step-reserve_refund = Reserve the amount
+step-refund = Refund
 step-create_order = Create order
 step-reserve_stock = Reserve stock
 step-payment = Payment
@@ -277,6 +280,11 @@ cause-refused = { $step ->
         [fulfil] Warehouse refused a paid order
        *[other] { $name }: refused
     }
+cause-awaiting_event = { $direction ->
+        [backward] { $name }: waiting to hear that it is undone
+       *[forward] { $name }: waiting to hear that it is done
+    }
+cause-throttled = { $name }: the remote has asked for a pause
 cause-amount_differs = Paid amount differs from the order
 cause-too_late = { $step ->
         [fulfil] Shipped before it could be cancelled
@@ -294,7 +302,11 @@ cause-broken = { $name }: could not be processed
 message-unrouted = Waiting for a worker to route it
 message-cause-queued = Waiting for a worker to deliver to { $subscription }
 message-cause-behind = Held behind an earlier message to { $subscription }
-message-cause-unreachable = Subscriber “{ $subscription }” is not answering
+message-cause-unreachable = { $subscription ->
+        [evenkeel] A callback or a saga’s start fits nothing on record
+       *[other] Subscriber “{ $subscription }” is not answering
+    }
+message-cause-throttled = Subscriber “{ $subscription }” has asked for a pause
 message-cause-refused = Subscriber “{ $subscription }” rejected a message
 message-cause-broken = A message to { $subscription } could not be processed
 
@@ -312,18 +324,19 @@ question-happened = What has happened?
 question-retry = Is it safe to retry?
 question-next = Continue or compensate?
 
-situation-completed = { $order ->
-        [true] The order is **paid and fulfilled.** Every step is confirmed.
-       *[false] Every step is **confirmed done.**
+situation-completed = { $saga ->
+        [checkout] The order is **paid and fulfilled.** Every step is confirmed.
+       *[other] Every step is **confirmed done.**
     }
-situation-rolled_back = { $order ->
-        [true] The order was cancelled, and **the customer was not charged.** Its stock and points are back.
-       *[false] Every step that was tried is **confirmed undone.**
+situation-rolled_back = { $saga ->
+        [checkout] The order was cancelled, and **the customer was not charged.** Its stock and points are back.
+       *[other] Every step that was tried is **confirmed undone.**
     }
 situation-refunded = Every step was undone, and **the provider has confirmed the refund of { $money }.**
 situation-in_progress = It has reached “{ $name }”, and **nothing has gone wrong.**
+situation-awaiting_event = Its services pass events to each other, and **the next one is due from “{ $name }”.**
 situation-calling = We are sending “{ $name }” to “{ $remote }” **right now,** and have no answer yet.
-situation-unreadable = **The stored state of saga { $step } is damaged,** so Evenkeel cannot tell how far it came.
+situation-unreadable = **The stored state of saga { $name } is damaged,** so Evenkeel cannot tell how far it came.
 situation-pending = { $step ->
         [payment] The order is saved. The provider is **waiting for the customer to pay** { $money }.
         [fulfil] The order is paid, and **the warehouse is preparing it.**
@@ -361,11 +374,14 @@ situation-undo_unconfirmed = { $step ->
        *[other] “{ $remote }” **has not confirmed** that “{ $name }” is undone.
     }
 situation-broken = **“{ $name }” could not be processed:** the shop’s code failed on it, or its data cannot be read. It may have taken effect.
-situation-message_waiting = The message { $step } is saved, and **waits to be delivered.**
-situation-message_behind = The message { $step } is saved, and **waits behind an earlier one** that “{ $remote }” has not acknowledged.
-situation-message_failing = The message { $step } is saved, and **“{ $remote }” has not acknowledged it.**
-situation-message_rejected = **“{ $remote }” rejected the message** { $step }. Later messages with its ordering key wait behind it.
-situation-message_broken = **The message { $step } could not be processed:** its payload cannot be read, or the shop’s code failed on it.
+situation-message_waiting = The message { $name } is saved, and **waits to be delivered.**
+situation-message_behind = The message { $name } is saved, and **waits behind an earlier one** that “{ $remote }” has not acknowledged.
+situation-message_failing = { $remote ->
+        [evenkeel] **{ $name } fits nothing on record, or contradicts it.** If it is a callback, compare this case with the remote’s own books.
+       *[other] The message { $name } is saved, and **“{ $remote }” has not acknowledged it.**
+    }
+situation-message_rejected = **“{ $remote }” rejected the message** { $name }. Later messages with its ordering key wait behind it.
+situation-message_broken = **The message { $name } could not be processed:** its payload cannot be read, or the shop’s code failed on it.
 situation-message_delivered = Every message has **reached each subscription** that wants it.
 situation-entries_only = There are only ledger entries under this number.
 
@@ -389,11 +405,15 @@ advice-ask_first = Neither yet: { $step ->
        *[other] **ask the remote first.**
     }
 advice-retry = **Retry** once the remote is back.
-advice-retry_or_undo = **Retry** if the cause has been put right. Otherwise cancel, which undoes every step.
+advice-retry_or_undo = **Retry** if the cause has been put right. { $step ->
+        [refund] The customer is still owed this money.
+       *[other] Otherwise cancel, which undoes every step.
+    }
 advice-undo = **Compensate:** cancel it, and refund anything that was taken.
 advice-go_on = **Continue,** since it cannot be taken back.
 advice-fix_then_retry = Put the cause right, **then retry.**
 
+advice-ask_participant = That is up to its services. If it stays here, **look at the one behind this step.**
 advice-ask_engineer = Neither can be done from here. **An engineer must restore it** from a backup.
 
 tell-customer = Tell the customer
@@ -407,6 +427,8 @@ customer-cancelling = We are cancelling your order. Once that is confirmed, anyt
 customer-cancelled = Your order was cancelled, and you were not charged.
 customer-refund_under_way = Your order is being cancelled, and we owe you { $money }. The refund has not been completed yet.
 customer-refunded = Your order was cancelled, and { $money } has been refunded to the way you paid.
+customer-refund_asked_for = Your refund of { $money } has been asked for, and is not completed yet.
+customer-refund_made = Your order has been shipped, and { $money } has been refunded to the way you paid.
 customer-already_shipped = Your order had already shipped, so it could not be cancelled.
 
 saga-title = { $saga } saga
@@ -428,6 +450,7 @@ mark-waiting = Waiting
 mark-failed = Failed
 mark-undone = Undone
 mark-not-sent = Not sent
+mark-cancelled = Cancelled
 mark-expired = Expired
 mark-blocked = Stopped
 mark-unknown = Unknown
@@ -482,6 +505,7 @@ happening-bad_reply = { $name }: { $action ->
 happening-abandoned = { $name }: a worker stopped before it recorded the outcome
 happening-broken = { $name }: could not be processed
 happening-expired = { $name }: no longer waited for, so it is being cancelled
+happening-withdrawn = The shop cancelled it at “{ $name }”
 happening-blocked = Left for a person
 happening-with-cause = { $text }. { $cause }
 happening-with-reason = { $text } (“{ $reason }”)
@@ -538,7 +562,11 @@ deed-redeliver = Send the message again
 deed-compensate = Append a compensating entry
 deed-hint-check = Asks the remote what became of the request.
 deed-hint-retry = Goes on now, and gives the workers a new recovery window.
-deed-hint-undo = Undoes every step in reverse, and refunds what was paid.
+deed-hint-undo = { $saga ->
+        [checkout] Undoes every step in reverse, and refunds what was paid.
+        [refund] Withdraws this refund. Nothing is paid back.
+       *[other] Undoes every step in reverse.
+    }
 deed-hint-go_on = Stops undoing, and completes the remaining steps.
 dialog-amount = Amount ({ $unit })
 dialog-all-left = All that is left: { $left }
@@ -553,9 +581,9 @@ dialog-reason-hint = Kept in the audit log with your name.
 dialog-confirm = Confirm
 dialog-cancel = Not now
 dialog-close = Close
-call-execute = Send “{ $step }” to the remote “{ $remote }”.
-call-check = Ask the remote “{ $remote }” what became of “{ $step }”, and go on from its answer.
-call-compensate = Tell the remote “{ $remote }” to cancel “{ $step }”.
+call-execute = Send “{ $name }” to the remote “{ $remote }”.
+call-check = Ask the remote “{ $remote }” what became of “{ $name }”, and go on from its answer.
+call-compensate = Tell the remote “{ $remote }” to cancel “{ $name }”.
 call-refund = Refund { $money } through the remote “{ $remote }”.
 call-refund-if-charged = If the customer turns out to have been charged, refund { $money }.
 call-deliver = Deliver { $topic } to “{ $remote }”, under the same id.
@@ -637,7 +665,7 @@ refusal-wrong_unit = { $account } is kept in another unit.
 refusal-exceeds_entry = Only { $left } of this entry is left to compensate.
 refusal-nothing_left = This entry has been compensated in full.
 refusal-is_compensation = A compensating entry cannot itself be compensated.
-refusal-money_entry = This entry mirrors what the provider took. A finished order cannot be refunded from this console.
+refusal-money_entry = This entry mirrors what the provider took. Refund a finished order from the shop’s own system.
 refusal-held_by_saga = A running saga holds this entry. Cancelling the saga returns it.
 refusal-stale = The record has changed since you saw it. Look at it again.
 refusal-finished = It is already finished.
@@ -647,6 +675,12 @@ refusal-not_blocked = Only possible once automation has stopped.
 refusal-cannot_continue = The order no longer stands as it was placed and paid.
 refusal-behind_earlier_message = An earlier message must be delivered first.
 refusal-out_of_references = This step has used all its references.
+refusal-choreographed = Only its services’ own events move it.
+refusal-not_paid = The order has no confirmed payment.
+refusal-cancelled = The order has been cancelled, and its money is refunded only as part of that.
+refusal-cancel_instead = The order would still ship with nothing paid. Cancel it instead.
+refusal-other_provider = It was paid through another provider than the checkout now has.
+refusal-refund_in_doubt = A refund that may have been sent cannot be taken back.
 refusal-forbidden = Your role may not do this.
 refusal-no_limit = No limit is set for { $unit }, so nobody may give it back alone. An admin sets one with “evenkeel limit set”.
 refusal-above_order_limit = That is above the limit: only { $left } more may be given back by hand on this order.

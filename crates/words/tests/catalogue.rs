@@ -16,13 +16,23 @@ fn source(folder: &Path) -> String {
     folder.read_dir().unwrap().map(|entry| read(entry.unwrap().path())).collect()
 }
 
-/// The first argument of every `t!`.
-fn used() -> BTreeSet<String> {
+/// The key or family of every `t!`, and the text of its other arguments.
+fn calls() -> Vec<(String, String)> {
     let here = Path::new(env!("CARGO_MANIFEST_DIR"));
     let source = source(&here.join("../../ui/src")) + &std::fs::read_to_string(here.join("src/figures.rs")).unwrap();
-    let calls = source.match_indices("t!(").filter(|(at, _)| !source[..*at].ends_with(char::is_alphabetic));
-    calls
-        .filter_map(|(at, _)| Some(source[at + 3..].trim_start().strip_prefix('"')?.split('"').next()?.to_owned()))
+    let call = |(at, _): (usize, &str)| {
+        let (key, rest) = source[at + 3..].trim_start().strip_prefix('"')?.split_once('"')?;
+        let mut depth = 1;
+        let arguments = rest.chars().take_while(|c| {
+            depth += i32::from(*c == '(') - i32::from(*c == ')');
+            depth > 0
+        });
+        Some((key.to_owned(), arguments.collect()))
+    };
+    source
+        .match_indices("t!(")
+        .filter(|(at, _)| !source[..*at].ends_with(char::is_alphabetic))
+        .filter_map(call)
         .collect()
 }
 
@@ -32,7 +42,8 @@ fn families() -> Vec<(&'static str, Vec<&'static str>)> {
             $type::ALL.iter().map(|it| it.code()).collect()
         };
     }
-    let on_messages = [Cause::Queued, Cause::Behind, Cause::Unreachable, Cause::Refused, Cause::Broken];
+    let on_messages =
+        [Cause::Queued, Cause::Behind, Cause::Unreachable, Cause::Throttled, Cause::Refused, Cause::Broken];
     vec![
         ("advice", codes!(Advice)),
         ("age", codes!(AgeBand)),
@@ -55,11 +66,11 @@ fn families() -> Vec<(&'static str, Vec<&'static str>)> {
         ("role", codes!(Role)),
         ("role-may", codes!(Role)),
         ("safety", codes!(Safety)),
-        ("saga", vec!["checkout"]),
+        ("saga", vec!["checkout", "refund"]),
         ("situation", codes!(Situation)),
         ("span", codes!(Span)),
         ("state", codes!(State)),
-        ("step", vec!["create_order", "reserve_stock", "payment", "fulfil"]),
+        ("step", vec!["create_order", "reserve_stock", "payment", "fulfil", "reserve_refund", "refund"]),
         ("step-state", codes!(StepState)),
         ("unit", vec!["points", "item"]),
     ]
@@ -67,7 +78,7 @@ fn families() -> Vec<(&'static str, Vec<&'static str>)> {
 
 #[test]
 fn every_message_that_can_be_asked_for_exists_and_no_other() {
-    let mut wanted = used();
+    let mut wanted: BTreeSet<_> = calls().into_iter().map(|(key, _)| key).collect();
     for (family, codes) in families() {
         wanted.remove(family);
         wanted.extend(codes.into_iter().map(|code| format!("{family}-{code}")));
@@ -76,4 +87,24 @@ fn every_message_that_can_be_asked_for_exists_and_no_other() {
     let lines = include_str!("../locales/en.ftl").lines().filter(|line| line.starts_with(char::is_alphabetic));
     let unused: Vec<_> = lines.filter_map(|line| line.split(' ').next()).filter(|key| !wanted.contains(*key)).collect();
     assert_eq!(unused, [""; 0], "unused");
+}
+
+/// An argument that is missing would show on the screen as its own name.
+#[test]
+fn every_variable_is_given_where_its_message_is_asked_for() {
+    let (calls, families) = (calls(), families());
+    let mut key = "";
+    for line in include_str!("../locales/en.ftl").lines() {
+        if line.starts_with(char::is_alphabetic) {
+            key = line.split(' ').next().unwrap();
+        }
+        let is_in = |(family, codes): &&(&str, Vec<&str>)| codes.iter().any(|code| key == format!("{family}-{code}"));
+        let asked_as = families.iter().find(is_in).map_or(key, |(family, _)| family);
+        for variable in line.split('$').skip(1).filter_map(|rest| rest.split(' ').next()) {
+            let is_given = calls
+                .iter()
+                .any(|(name, arguments)| name == asked_as && arguments.contains(&format!(" {variable} = ")));
+            assert!(is_given, "{key} needs ${variable}");
+        }
+    }
 }

@@ -11,8 +11,11 @@ use std::sync::Arc;
 use evenkeel_console::{Console, Entrance, failure};
 use evenkeel_core::Db;
 use evenkeel_core::db::Access;
+use evenkeel_flows::Flows;
 use evenkeel_protocol::Failure;
 use evenkeel_sandbox::Sandbox;
+use evenkeel_server::Clients;
+use tokio::net::TcpListener;
 use tracing::instrument::WithSubscriber;
 use tracing::subscriber::NoSubscriber;
 
@@ -21,7 +24,11 @@ pub use self::folder::{SANDBOX_FILE, SHOP_FILE};
 use self::shop::Shop;
 use crate::workers::Running;
 
+/// The bearer token of the demo's API. It guards nothing real.
+pub const TOKEN: &str = "demo";
+
 pub struct Demo {
+    flows: Arc<Flows>,
     console: Console,
     sandbox: Arc<Sandbox>,
     running: Running,
@@ -40,7 +47,7 @@ impl Demo {
             let db = Db::connect(&folder.shop_url(), Access::Scratch).await.map_err(failure)?;
             db.migrate().await.map_err(failure)?;
             // The faults in the history are scripted, and are no news for the log.
-            history::make(&db, &sandbox).with_subscriber(NoSubscriber::new()).await?;
+            Box::pin(history::make(&db, &sandbox)).with_subscriber(NoSubscriber::new()).await?;
             db.close().await;
             folder.mark_complete()?;
         }
@@ -55,14 +62,21 @@ impl Demo {
             }
             Err(error) => return Err(failure(error)),
         };
-        let (shop, workers) = Shop::open(&db, &sandbox).await?;
-        let mut running = workers.start();
+        let (shop, workers) = Box::pin(Shop::open(&db, &sandbox)).await?;
+        let (flows, mut running) = (workers.flows().clone(), workers.start());
         running.spawn(|stop| live::run(shop, stop));
-        Ok(Self { console: Console::new(&db, Entrance::RolePicker), sandbox, running, _folder: folder })
+        Ok(Self { flows, console: Console::new(&db, Entrance::RolePicker), sandbox, running, _folder: folder })
     }
 
     pub fn console(&self) -> &Console {
         &self.console
+    }
+
+    /// Also serves the HTTP API, to whoever bears [`TOKEN`].
+    pub fn serve(&mut self, listener: TcpListener) {
+        let mut clients = Clients::default();
+        clients.add("visitor", TOKEN);
+        self.running.serve(listener, self.flows.clone(), clients);
     }
 
     pub async fn close(self) {

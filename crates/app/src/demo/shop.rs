@@ -41,7 +41,7 @@ impl Shop {
         let plan =
             Config::parse(&config.join("\n")).and_then(|config| Plan::new(&config)).map_err(Failure::internal)?;
         let workers = Workers::new(db, plan).await.map_err(Failure::internal)?;
-        let orders = workers.orders().ok_or_else(|| Failure::internal("the demo has no checkout"))?.clone();
+        let orders = workers.flows().orders().ok_or_else(|| Failure::internal("the demo has no checkout"))?.clone();
         Ok((Self { db: db.clone(), sandbox: sandbox.clone(), orders }, workers))
     }
 

@@ -47,13 +47,18 @@ pub(crate) fn steered(run: &Run, now: Timestamp) -> impl Iterator<Item = (Deed, 
 async fn steer(tx: &mut Tx<'_>, permit: &Permit<'_>, saga_id: &str, version: i64, how: Steer) -> Result<Effect> {
     let saga::Steered { before, after } = saga::steer(tx, saga_id, version, how).await?;
     // A payment that is in doubt may turn out to need refunding, so it counts as well.
-    if let (Steer::Undo, Some(_), Some(amount)) = (how, before.risk(), &before.amount) {
+    let rest = evenkeel_orders::payment_entry(tx, &before.subject)
+        .await?
+        .map(|entry| Amount::new(entry.left() + entry.reserved, entry.unit));
+    if let (Steer::Undo, Some(Risk::Unconfirmed | Risk::Undelivered), Some(amount)) =
+        (how, before.risk(), rest.as_ref().or(before.amount.as_ref()))
+    {
         limit::spend_once(tx, permit, &before.subject, amount, &before.id).await?;
     }
     let mut effect = Effect {
         case: Some(before.subject),
         states: Some((before.state, after.state)),
-        calls: planned_calls(&after, how, tx.now()),
+        calls: planned_calls(&after, how, rest.as_ref(), tx.now()),
         movements: Vec::new(),
     };
     if after.direction == Direction::Backward {
@@ -73,8 +78,8 @@ async fn steer(tx: &mut Tx<'_>, permit: &Permit<'_>, saga_id: &str, version: i64
     Ok(effect)
 }
 
-/// The remote calls from here to the end, if each goes well. A check is one call.
-fn planned_calls(run: &Run, how: Steer, now: Timestamp) -> Vec<PlannedCall> {
+/// The remote calls from here to the end, if each goes well. A check is one call. `rest` is what has not been refunded.
+fn planned_calls(run: &Run, how: Steer, rest: Option<&Amount>, now: Timestamp) -> Vec<PlannedCall> {
     let (here, steps) = (run.position(), &run.definition.steps);
     let ahead: Vec<usize> = match run.direction {
         _ if run.state.is_finished() => Vec::new(),
@@ -88,7 +93,8 @@ fn planned_calls(run: &Run, how: Steer, now: Timestamp) -> Vec<PlannedCall> {
             Direction::Forward if index == here => run.next_action(now),
             Direction::Forward => Action::Execute,
         };
-        let refund = run.taken().filter(|_| action == Action::Compensate && steps[index].takes_money).cloned();
+        let refund =
+            rest.filter(|rest| rest.value > 0 && action == Action::Compensate && steps[index].takes_money).cloned();
         let reference = if refund.is_some() { run.undo_reference(index) } else { run.reference(index) };
         Some(PlannedCall {
             remote: steps[index].remote.clone()?,

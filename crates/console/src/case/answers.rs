@@ -1,9 +1,10 @@
 //! The three answers: what has happened, is it safe to retry, and should we continue or compensate?
 
+use evenkeel_core::ledger::Entry;
 use evenkeel_core::outbox::{Delivery, STUCK_AFTER};
 use evenkeel_core::saga::{Run, Steer};
 use evenkeel_domain::Direction::{Backward, Forward};
-use evenkeel_domain::{Action, Cause, Risk, State, Timestamp};
+use evenkeel_domain::{Action, Amount, Cause, Risk, State, Timestamp};
 use evenkeel_orders::{CHECKOUT, step};
 use evenkeel_protocol::{Advice, Answers, CustomerLine, Deed, Safety, Situation};
 
@@ -33,11 +34,33 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
     let checkout = runs().find(|run| run.definition.name == CHECKOUT);
 
     let answers = match (open_run, failing, checkout.or(runs().next_back())) {
-        (Some(run), ..) | (None, None, Some(run)) => about_run(run, offers),
+        (Some(run), ..) | (None, None, Some(run)) => {
+            let is_owed = run.definition.name == CHECKOUT && customer_line(run) == CustomerLine::RefundUnderWay;
+            let answers = about_run(run, offers);
+            Answers { amount: if is_owed { for_customer(run, facts).1 } else { answers.amount.clone() }, ..answers }
+        }
         (None, Some(delivery), _) => Answers { ahead: facts.ahead.clone(), ..about_delivery(delivery, offers) },
         (None, None, None) => about_the_rest(facts)?,
     };
-    Some(Answers { customer: checkout.map(|run| (customer_line(run), run.amount.clone())), ..answers })
+    Some(Answers { customer: checkout.map(|run| for_customer(run, facts)), ..answers })
+}
+
+/// A refund that was asked for is the news of an order that goes ahead.
+fn for_customer(checkout: &Run, facts: &Facts) -> (CustomerLine, Option<Amount>) {
+    let payment = facts.entries.iter().find(|entry| entry.money && entry.saga_id.as_ref() == Some(&checkout.id));
+    let (line, of) = (customer_line(checkout), |entry: &Entry, value| Some(Amount::new(value, &entry.unit)));
+    match (line, payment) {
+        (CustomerLine::RefundUnderWay | CustomerLine::PaidAndDelayed, Some(entry)) => {
+            (line, of(entry, entry.amount - entry.returned))
+        }
+        (CustomerLine::Completed | CustomerLine::Processing, Some(entry)) if entry.reserved > 0 => {
+            (CustomerLine::RefundAskedFor, of(entry, entry.reserved))
+        }
+        (CustomerLine::Completed, Some(entry)) if entry.returned > 0 => {
+            (CustomerLine::RefundMade, of(entry, entry.returned))
+        }
+        _ => (line, checkout.amount.clone()),
+    }
 }
 
 fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
@@ -46,6 +69,7 @@ fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
         (State::Done, ..) => (Situation::Completed, Safety::NothingToRetry, Advice::Nothing),
         (State::Undone, ..) if was_paid(run) => (Situation::Refunded, Safety::NothingToRetry, Advice::Nothing),
         (State::Undone, ..) => (Situation::RolledBack, Safety::NothingToRetry, Advice::Nothing),
+        (_, _, Cause::AwaitingEvent) => (Situation::AwaitingEvent, Safety::NothingToRetry, Advice::AskParticipant),
         (_, _, Cause::Broken) => (Situation::Broken, Safety::SameReferenceOnly, Advice::FixThenRetry),
         (_, _, Cause::OutcomeUnknown) => (Situation::Unknown, Safety::SameReferenceOnly, Advice::AskFirst),
         // The remote would no longer recognise a repeat.
@@ -67,7 +91,9 @@ fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
         (_, Forward, Cause::Pending) => (Situation::Pending, Safety::NotNeeded, Advice::Wait),
         _ if run.is_leased() && run.step().remote.is_some() => (Situation::Calling, Safety::NotNeeded, Advice::Wait),
         (_, Forward, Cause::Unreachable) => (Situation::Unreachable, Safety::Safe, if_blocked(Advice::RetryOrUndo)),
-        (_, Forward, Cause::Queued | Cause::Behind) => (Situation::InProgress, Safety::NotNeeded, Advice::Wait),
+        (_, Forward, Cause::Queued | Cause::Behind | Cause::Throttled) => {
+            (Situation::InProgress, Safety::NotNeeded, Advice::Wait)
+        }
     }
 }
 
@@ -114,6 +140,7 @@ fn about_run(run: &Run, offers: &Offers) -> Answers {
     });
     Answers {
         suggested,
+        saga: run.definition.name.clone(),
         step: run.step().name.clone(),
         remote: run.step().remote.clone().unwrap_or_default(),
         reference: run.reference_in_use().0,
@@ -168,6 +195,7 @@ fn plain((situation, safety, advice): (Situation, Safety, Advice), state: State,
         suggested: None,
         state,
         since,
+        saga: String::new(),
         step: String::new(),
         remote: String::new(),
         reference: String::new(),

@@ -14,7 +14,8 @@ pub(super) fn timeline(facts: &Facts) -> Vec<Moment> {
             incident: Incident::Person { actor: entry.actor.clone(), event: entry.event.clone()? },
         })
     });
-    let steps = facts.runs.iter().flat_map(|(_, log)| log).cloned().map(step);
+    let steps =
+        facts.runs.iter().flat_map(|(run, log)| log.iter().map(|line| step(&run.definition.name, line.clone())));
     // What a step holds is told by the step's own line.
     let entries =
         facts.entries.iter().filter(|entry| entry.money || entry.original_id.is_some() || entry.saga_id.is_none());
@@ -35,11 +36,21 @@ pub(super) fn timeline(facts: &Facts) -> Vec<Moment> {
     moments
 }
 
-fn step(line: LogLine) -> Moment {
+fn step(saga: &str, line: LogLine) -> Moment {
     let LogLine { step, action, happening, reference, remote_id, detail, repeats, first_at, last_at, .. } = line;
     Moment {
         at: first_at,
-        incident: Incident::Step { step, action, happening, repeats, until: last_at, reference, remote_id, detail },
+        incident: Incident::Step {
+            saga: saga.into(),
+            step,
+            action,
+            happening,
+            repeats,
+            until: last_at,
+            reference,
+            remote_id,
+            detail,
+        },
     }
 }
 

@@ -18,17 +18,18 @@ impl Db {
     /// Runs `work` in a transaction, and commits if it returns `Ok`. After a deadlock or a like conflict it runs
     /// `work` again, a bounded number of times. Dropping the future is safe.
     pub async fn transact<'a, T>(&'a self, work: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
-        self.with_retries(&work, true).await
+        // Boxed, here and below, or a caller with many transactions would be a future too large for its stack.
+        Box::pin(self.with_retries(&work, true)).await
     }
 
     /// Like [`Db::transact`], but always rolls back: it shows what `work` would do.
     pub async fn rehearse<'a, T>(&'a self, work: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
-        self.with_retries(&work, false).await
+        Box::pin(self.with_retries(&work, false)).await
     }
 
     /// Runs `work` on one consistent view of the database, taking no locks.
     pub async fn snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
-        before(Instant::now() + SILENCE, self.long_snapshot(work)).await
+        before(Instant::now() + SILENCE, Box::pin(self.long_snapshot(work))).await
     }
 
     /// A [`Db::snapshot`] without a time limit, for work that reads all of history.

@@ -27,6 +27,26 @@ pub struct Compensated {
     pub replayed: bool,
 }
 
+/// What a saga does about a compensation that takes a remote call, such as a refund.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reservation {
+    /// Counts the amount against what is left, before the call is made.
+    Make,
+    /// The call definitely failed.
+    Release,
+    /// The call succeeded, so the compensating entry is written.
+    Fulfil,
+}
+
+#[derive(Debug)]
+pub(crate) struct Reserving {
+    pub how: Reservation,
+    pub entry: i64,
+    pub amount: i64,
+    pub saga_id: String,
+    pub reference: String,
+}
+
 /// Appends an entry of the opposite sign that points to the original.
 pub async fn compensate(tx: &mut Tx<'_>, compensation: &Compensation<'_>) -> Result<Compensated> {
     let Compensation { entry, kind, request, amount } = *compensation;
@@ -36,7 +56,8 @@ pub async fn compensate(tx: &mut Tx<'_>, compensation: &Compensation<'_>) -> Res
     let original = super::entry(tx, entry).await?;
     original.compensable()?;
 
-    let returned_before = lock_counter(tx, &original).await?;
+    let original = lock_counter(tx, original).await?;
+    let returned_before = original.returned;
     let earlier = sql!(
         "SELECT id, ABS(amount) FROM ek_entries WHERE original_id = ? AND kind = ? AND request_key = ? [latest]",
         entry,
@@ -49,17 +70,17 @@ pub async fn compensate(tx: &mut Tx<'_>, compensation: &Compensation<'_>) -> Res
             _ => Ok(Compensated { entry, amount: first_amount, returned_before, replayed: true }),
         };
     }
-    let left = original.amount.abs() - returned_before;
-    if left == 0 {
+    if original.left() == 0 {
         return Err(Refusal::NothingLeft.into());
     }
-    let amount = amount.unwrap_or(left);
-    let posting = reserve(tx, &original, amount, left).await?.because(kind, request);
-    Ok(Compensated { entry: super::post(tx, &posting).await?, amount, returned_before, replayed: false })
+    let amount = amount.unwrap_or(original.left());
+    count(tx, &original, amount, 0).await?;
+    let entry = super::post(tx, &opposite(&original, amount).because(kind, request)).await?;
+    Ok(Compensated { entry, amount, returned_before, replayed: false })
 }
 
 /// Adds to `batch` the rest of every entry that these steps wrote. A step is its saga's subject and its reference,
-/// so a saga never undoes another run's work.
+/// so a saga never undoes another run's work. An entry with a reservation is refused: its rest is not known yet.
 pub(crate) async fn return_held(tx: &mut Tx<'_>, steps: &[(String, String)], batch: &mut Batch) -> Result<()> {
     if steps.is_empty() {
         return Ok(());
@@ -69,41 +90,73 @@ pub(crate) async fn return_held(tx: &mut Tx<'_>, steps: &[(String, String)], bat
         if !steps.iter().any(|(_, reference)| *reference == original.request_key) {
             continue;
         }
-        let left = original.amount.abs() - lock_counter(tx, &original).await?;
-        if left > 0 {
-            let kind = if original.money { "refund" } else { "cancel" };
-            let posting = reserve(tx, &original, left, left).await?.because(kind, &original.request_key);
+        let original = lock_counter(tx, original).await?;
+        let rest = original.left() + original.reserved;
+        if rest > 0 {
+            count(tx, &original, rest, 0).await?;
+            let posting = opposite(&original, rest).because(kind_of_return(&original), &original.request_key);
             batch.0.push(Posting { saga_id: original.saga_id, ..posting });
         }
     }
     Ok(())
 }
 
-/// Locks the entry's counter, which is made on first use, and returns how much has been compensated.
-async fn lock_counter(tx: &mut Tx<'_>, original: &Entry) -> Result<i64> {
-    let row = args![original.id, original.amount.abs(), 0];
-    tx.upsert(Rows::new("ek_entry_returns", "entry_id, cap, returned").with(row), "entry_id", None).await?;
-    let (returned,) =
-        tx.one(sql!("SELECT returned FROM ek_entry_returns WHERE entry_id = ? [lock]", original.id)).await?;
-    Ok(returned)
+/// Makes, releases and fulfils reservations, and adds the entries of the fulfilled ones to `batch`.
+pub(crate) async fn reserve(tx: &mut Tx<'_>, mut changes: Vec<Reserving>, batch: &mut Batch) -> Result<()> {
+    changes.sort_by_key(|change| change.entry);
+    for Reserving { how, entry, amount, saga_id, reference } in changes {
+        valid::number("amount", amount, 1)?;
+        let original = super::entry(tx, entry).await?;
+        if original.original_id.is_some() {
+            return Err(Refusal::IsCompensation.into());
+        }
+        let original = lock_counter(tx, original).await?;
+        match how {
+            Reservation::Make => count(tx, &original, 0, amount).await?,
+            Reservation::Release => count(tx, &original, 0, -amount).await?,
+            Reservation::Fulfil => {
+                count(tx, &original, amount, -amount).await?;
+                batch
+                    .0
+                    .push(opposite(&original, amount).because(kind_of_return(&original), reference).held_by(&saga_id));
+            }
+        }
+    }
+    Ok(())
 }
 
-/// Counts `amount` against the cap, and returns the posting that it allows.
-async fn reserve(tx: &mut Tx<'_>, original: &Entry, amount: i64, left: i64) -> Result<Posting> {
+fn kind_of_return(original: &Entry) -> &'static str {
+    if original.money { "refund" } else { "cancel" }
+}
+
+/// Locks the entry's counter, which is made on first use, and returns the entry with the latest counts.
+async fn lock_counter(tx: &mut Tx<'_>, original: Entry) -> Result<Entry> {
+    let row = args![original.id, original.amount.abs(), 0, 0];
+    tx.upsert(Rows::new("ek_entry_returns", "entry_id, cap, returned, reserved").with(row), "entry_id", None).await?;
+    let select = sql!("SELECT returned, reserved FROM ek_entry_returns WHERE entry_id = ? [lock]", original.id);
+    let (returned, reserved) = tx.one(select).await?;
+    Ok(Entry { returned, reserved, ..original })
+}
+
+/// Adds to the counts, unless together they would pass the cap.
+async fn count(tx: &mut Tx<'_>, original: &Entry, returned: i64, reserved: i64) -> Result<()> {
     let update = sql!(
-        "UPDATE ek_entry_returns SET returned = returned + ? WHERE entry_id = ? AND returned + ? <= cap",
-        amount,
+        "UPDATE ek_entry_returns SET returned = returned + ?, reserved = reserved + ?
+         WHERE entry_id = ? AND returned + reserved + ? <= cap",
+        returned,
+        reserved,
         original.id,
-        amount
+        returned + reserved
     );
-    if tx.execute(update).await? == 0 {
-        return Err(Refusal::ExceedsEntry { left }.into());
-    }
-    Ok(Posting {
+    if tx.execute(update).await? == 1 { Ok(()) } else { Err(Refusal::ExceedsEntry { left: original.left() }.into()) }
+}
+
+fn opposite(original: &Entry, amount: i64) -> Posting {
+    Posting {
         is_debit: original.amount > 0,
         money: original.money,
         subject: original.subject.clone(),
         original_id: Some(original.id),
         ..Posting::credit(&original.account, Amount::new(amount, &original.unit))
-    })
+    }
 }

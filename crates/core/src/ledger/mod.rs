@@ -10,8 +10,8 @@ use evenkeel_domain::{Amount, Problem, Refusal, State, Timestamp};
 use serde::Deserialize;
 
 pub(crate) use self::batch::Batch;
-pub(crate) use self::compensation::return_held;
-pub use self::compensation::{Compensated, Compensation, compensate};
+pub use self::compensation::{Compensated, Compensation, Reservation, compensate};
+pub(crate) use self::compensation::{Reserving, reserve, return_held};
 use crate::db::{Rows, Sql};
 use crate::{Result, Tx, args, sql, valid};
 
@@ -100,12 +100,14 @@ pub struct Entry {
     pub original_id: Option<i64>,
     /// How much of this entry has been compensated.
     pub returned: i64,
+    /// How much is set aside for compensations whose outcome is not known yet.
+    pub reserved: i64,
     pub created_at: Timestamp,
 }
 
 impl Entry {
     pub fn left(&self) -> i64 {
-        self.amount.abs() - self.returned
+        self.amount.abs() - self.returned - self.reserved
     }
 
     /// Whether [`compensate`] takes entries of this sort, however much is left.
@@ -163,7 +165,7 @@ pub async fn entries_about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Entry>>
 async fn entries(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Entry>> {
     let select = sql!(
         "SELECT e.id, e.account, e.amount, e.unit, e.kind, e.request_key, e.money, e.subject, e.saga_id, e.original_id,
-                e.created_at, COALESCE(r.returned, 0) AS returned, s.state AS saga_state
+                e.created_at, COALESCE(r.returned, 0) AS returned, COALESCE(r.reserved, 0) AS reserved, s.state AS saga_state
          FROM ek_entries e LEFT JOIN ek_entry_returns r ON r.entry_id = e.id LEFT JOIN ek_sagas s ON s.id = e.saga_id
          WHERE"
     );

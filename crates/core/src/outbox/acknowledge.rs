@@ -44,7 +44,10 @@ pub(super) async fn record(tx: &mut Tx<'_>, reports: &[Report]) -> Result<Settle
             detail,
             job.version + i64::from(state != job.state),
             job.failing_since.unwrap_or(tx.now()),
-            (state != State::Blocked).then(|| tx.now() + backoff::after(job.attempts)),
+            (state != State::Blocked).then(|| match report.outcome {
+                Ok(Acceptance::RetryAfter(wait)) => tx.now() + wait,
+                _ => tx.now() + backoff::after(job.attempts),
+            }),
             None::<i64>,
         ]);
     }
@@ -53,17 +56,48 @@ pub(super) async fn record(tx: &mut Tx<'_>, reports: &[Report]) -> Result<Settle
     for jobs in acknowledged.chunks(200) {
         finish(tx, jobs).await?;
     }
+    let recovered: BTreeSet<_> =
+        acknowledged.iter().filter(|job| job.failing_since.is_some()).map(|job| &job.lane).collect();
+    for lane in recovered {
+        wake(tx, lane).await?;
+    }
     Ok(settled)
+}
+
+/// A retry has got through, so the outage is over, and the lane's other messages need not sit out their backoff.
+/// Each batch of them that gets through wakes the next.
+async fn wake(tx: &mut Tx<'_>, lane: &str) -> Result<()> {
+    let select = sql!(
+        "SELECT id FROM ek_deliveries [by ek_deliveries_due] WHERE lane = ? AND due_at > ? AND due_at <= ?
+         AND cause = ? AND lease IS NULL ORDER BY due_at LIMIT 500 [skip_locked]",
+        lane,
+        tx.now(),
+        tx.now() + backoff::LONGEST,
+        Cause::Unreachable
+    );
+    let asleep: Vec<(i64,)> = tx.all(select).await?;
+    if !asleep.is_empty() {
+        tx.execute(
+            sql!("UPDATE ek_deliveries [by_key] SET due_at = ? WHERE id IN", tx.now())
+                .list(asleep.iter().map(|row| row.0)),
+        )
+        .await?;
+    }
+    Ok(())
 }
 
 /// Only temporary faults are retried, and only within the recovery window.
 fn failure(report: &Report, now: Timestamp) -> Option<(State, Cause, String)> {
     let given_up = report.job.failing_since.is_some_and(|since| now.since(since) >= report.give_up_after);
+    let state = if given_up { State::Blocked } else { State::Waiting };
     Some(match &report.outcome {
+        Ok(Acceptance::RetryAfter(wait)) => {
+            (state, Cause::Throttled, format!("it asked for a pause of {} s", wait.as_secs()))
+        }
         Ok(Acceptance::Acknowledged) => return None,
         Ok(Acceptance::Rejected { reason }) => (State::Blocked, Cause::Refused, reason.clone()),
         Err(Fault::Broken(reason)) => (State::Blocked, Cause::Broken, reason.clone()),
-        Err(fault) => (if given_up { State::Blocked } else { State::Waiting }, Cause::Unreachable, fault.to_string()),
+        Err(fault) => (state, Cause::Unreachable, fault.to_string()),
     })
 }
 

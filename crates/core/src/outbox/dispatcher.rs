@@ -1,6 +1,7 @@
 //! Claims deliveries and hands them to their destinations.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,9 +9,13 @@ use async_trait::async_trait;
 use evenkeel_domain::{Acceptance, Destination, Envelope, Fault, State, Timestamp};
 use serde::Deserialize;
 
+use super::pace::Pace;
 use super::{acknowledge, routing};
 use crate::worker::{self, Lane, Queue, Settings, Settled, lease};
 use crate::{Db, Error, Result, Tx, sql};
+
+/// A destination that asks for a longer pause than this is asked again after it.
+const LONGEST_PAUSE: Duration = Duration::from_hours(1);
 
 #[derive(Clone)]
 pub struct Subscription {
@@ -21,6 +26,9 @@ pub struct Subscription {
     pub timeout: Duration,
     /// The recovery window: a message that has failed for this long is blocked.
     pub give_up_after: Duration,
+    /// Calls in flight at once, if not as many as the workers' settings say. This and the rate are for each process.
+    pub concurrency: Option<usize>,
+    pub per_second: Option<NonZeroU32>,
 }
 
 impl Subscription {
@@ -31,6 +39,8 @@ impl Subscription {
             destination,
             timeout: Duration::from_secs(10),
             give_up_after: Duration::from_hours(24),
+            concurrency: None,
+            per_second: None,
         }
     }
 }
@@ -39,7 +49,7 @@ impl Subscription {
 pub struct Dispatcher {
     db: Db,
     settings: Settings,
-    subscriptions: BTreeMap<String, Subscription>,
+    subscriptions: BTreeMap<String, (Subscription, Pace)>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -77,13 +87,14 @@ impl Dispatcher {
     pub async fn new(db: &Db, settings: Settings, subscriptions: Vec<Subscription>) -> Result<Self> {
         let mut by_name = BTreeMap::new();
         for subscription in subscriptions {
-            let fresh = by_name.insert(subscription.name.clone(), subscription).is_none();
+            let pace = Pace::new(subscription.per_second);
+            let fresh = by_name.insert(subscription.name.clone(), (subscription, pace)).is_none();
             crate::valid::require("subscription", fresh, evenkeel_domain::Problem::Repeated)?;
         }
         let subscriptions = &by_name;
         db.transact(|tx| {
             Box::pin(async move {
-                for (name, subscription) in subscriptions {
+                for (name, (subscription, _)) in subscriptions {
                     routing::subscribe(tx, name, &subscription.topics).await?;
                 }
                 Ok(())
@@ -100,7 +111,11 @@ impl Queue for Dispatcher {
     type Report = Report;
 
     fn lanes(&self) -> Vec<Lane> {
-        self.subscriptions.values().map(|it| self.settings.lane(it.name.clone(), it.timeout)).collect()
+        let lane = |(subscription, pace): &(Subscription, Pace)| {
+            let lane = self.settings.lane(subscription.name.clone(), subscription.timeout);
+            Lane { room: pace.room(subscription.concurrency.unwrap_or(lane.room)), ..lane }
+        };
+        self.subscriptions.values().map(lane).filter(|lane| lane.room > 0).collect()
     }
 
     fn lane_of(job: &Job) -> &str {
@@ -133,13 +148,18 @@ impl Queue for Dispatcher {
     }
 
     async fn perform(&self, mut job: Job) -> Report {
-        let subscription = &self.subscriptions[&job.lane];
-        let outcome = match job.take_envelope() {
+        let (subscription, pace) = &self.subscriptions[&job.lane];
+        pace.wait_for_turn().await;
+        let mut outcome = match job.take_envelope() {
             // Recorded as a fault of its own, so that a message that kills its worker backs off and is blocked.
             _ if job.abandoned => Err(Fault::Abandoned),
             Ok(envelope) => worker::guarded(subscription.timeout, subscription.destination.deliver(&envelope)).await,
             Err(error) => Err(Fault::Broken(format!("its payload cannot be read: {error}"))),
         };
+        if let Ok(Acceptance::RetryAfter(wait)) = &mut outcome {
+            *wait = (*wait).clamp(Duration::from_secs(1), LONGEST_PAUSE);
+            pace.pause(*wait);
+        }
         Report { job, outcome, give_up_after: subscription.give_up_after }
     }
 

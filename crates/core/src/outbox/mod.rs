@@ -5,6 +5,8 @@
 
 mod acknowledge;
 mod dispatcher;
+mod pace;
+mod prune;
 mod routing;
 
 use std::time::Duration;
@@ -12,8 +14,10 @@ use std::time::Duration;
 use evenkeel_domain::{Cause, Refusal, State, Timestamp};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 pub use self::dispatcher::{Dispatcher, Subscription};
+pub use self::prune::{keep_pruning, prune};
 pub use self::routing::{check_topics, subscriptions, unsubscribe};
 use crate::db::{Rows, Sql};
 use crate::{Result, Trace, Tx, args, id, sql, valid};
@@ -21,10 +25,18 @@ use crate::{Result, Trace, Tx, args, id, sql, valid};
 /// A message that has waited this long is stuck.
 pub const STUCK_AFTER: Duration = Duration::from_mins(5);
 
+/// The subscription of Evenkeel itself, and the first word of its topics.
+pub const OWN: &str = "evenkeel";
+
+/// Whether a topic is for Evenkeel itself. No other subscription gets those, whatever it asks for.
+pub fn is_own(topic: &str) -> bool {
+    topic.strip_prefix(OWN).is_some_and(|rest| rest.starts_with('.'))
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Message {
     pub topic: String,
-    pub payload: Value,
+    pub payload: Box<RawValue>,
     /// The order in whose case it is shown.
     pub subject: Option<String>,
     /// Messages with one key reach each subscription one at a time, in order.
@@ -35,6 +47,7 @@ pub struct Message {
 
 impl Message {
     pub fn new(topic: impl Into<String>, payload: Value) -> Self {
+        let payload = serde_json::value::to_raw_value(&payload).expect("a Value is JSON");
         Self { topic: topic.into(), payload, ..Self::default() }
     }
 
@@ -55,7 +68,8 @@ pub async fn enqueue(tx: &mut Tx<'_>, messages: &[Message]) -> Result<Vec<String
         valid::optional_key("subject", subject.as_deref())?;
         valid::optional_key("ordering_key", ordering_key.as_deref())?;
         trace.validate()?;
-        let payload = valid::json("payload", payload)?;
+        let payload = payload.get();
+        valid::parsed_json("payload", payload)?;
         rows.push(args![
             id,
             topic,

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use evenkeel_domain::{Cause, Problem, Refusal, State, Timestamp};
 use serde::Deserialize;
 
-use super::STUCK_AFTER;
+use super::{OWN, STUCK_AFTER, is_own};
 use crate::db::Rows;
 use crate::{Result, Tx, args, id, sql, valid};
 
@@ -51,7 +51,9 @@ pub async fn subscriptions(tx: &mut Tx<'_>) -> Result<Vec<(String, Vec<String>)>
 /// Routes no more messages to a subscription. Deliveries that it already has stay open.
 pub async fn unsubscribe(tx: &mut Tx<'_>, name: &str) -> Result<()> {
     // The row stays, because it is the lock under which those deliveries are acknowledged.
-    let found = tx.execute(sql!("UPDATE ek_subscriptions SET topics = ? WHERE name = ?", NO_TOPICS, name)).await?;
+    let found = tx
+        .execute(sql!("UPDATE ek_subscriptions SET topics = ? WHERE name = ? AND name <> ?", NO_TOPICS, name, OWN))
+        .await?;
     if found == 1 { Ok(()) } else { Err(Refusal::NoSuchRecord.into()) }
 }
 
@@ -89,7 +91,10 @@ pub(super) async fn route(tx: &mut Tx<'_>) -> Result<()> {
     }
     tx.update(new_ids).await?;
     for (name, topics) in &subscriptions {
-        let wanted: Vec<_> = messages.iter().filter(|message| wants(topics, &message.topic)).collect();
+        let wanted: Vec<_> = messages
+            .iter()
+            .filter(|message| wants(topics, &message.topic) && is_own(&message.topic) == (name == OWN))
+            .collect();
         add_deliveries(tx, name, &wanted).await?;
     }
     let routed = sql!("UPDATE ek_outbox [by_key] SET routed_at = ? WHERE id IN", tx.now());

@@ -7,7 +7,7 @@ use evenkeel_domain::{Action, Answer, Cause, Direction, Fault, Happening, Receip
 use super::log::{Log, Note};
 use super::rules::{self, Verdict};
 use super::{Books, Knowledge, Mark, Run, Saga};
-use crate::ledger::{self, Batch};
+use crate::ledger::{self, Batch, Reserving};
 use crate::outbox::{self, Message};
 use crate::{Error, Result, Tx, backoff, valid};
 
@@ -53,6 +53,7 @@ pub(super) struct Writes {
     log: Log,
     postings: Batch,
     messages: Vec<Message>,
+    reservations: Vec<Reserving>,
     /// The subject and reference of each step that was undone.
     undone: Vec<(String, String)>,
 }
@@ -61,6 +62,7 @@ impl Writes {
     pub async fn write(mut self, tx: &mut Tx<'_>) -> Result<()> {
         self.log.write(tx).await?;
         outbox::enqueue(tx, &self.messages).await?;
+        ledger::reserve(tx, self.reservations, &mut self.postings).await?;
         ledger::return_held(tx, &self.undone, &mut self.postings).await?;
         self.postings.write(tx).await
     }
@@ -69,6 +71,7 @@ impl Writes {
     fn take(&mut self, books: Books<'_>) -> bool {
         self.postings.0.extend(books.postings);
         self.messages.extend(books.messages);
+        self.reservations.extend(books.reservations);
         books.disputed
     }
 }
@@ -93,7 +96,9 @@ impl<S: Saga> Advance<'_, S> {
         };
         let (action, happening, detail) = outcome.summary();
         let remote_id = match &verdict {
-            Verdict::Complete(receipt) | Verdict::BookThenUndo(receipt) => receipt.id.as_deref(),
+            Verdict::Complete(receipt) | Verdict::BookThenUndo(receipt) | Verdict::Undone(receipt) => {
+                receipt.id.as_deref()
+            }
             _ => None,
         };
         self.writes.log.note(run, Note { action, happening, remote_id, detail: detail.as_deref(), took }, now);
@@ -112,19 +117,22 @@ impl<S: Saga> Advance<'_, S> {
             // A failed step is undone too: it may have done part of its work, and must be refused if it comes again.
             Verdict::Fail => {
                 run.current_mut().mark = Mark::Failed;
-                run.go_to(Some(step), Direction::Backward, now);
+                let reason = run.detail.clone().unwrap_or_else(|| "refused".into());
+                run.turn_back(&reason, now);
             }
             Verdict::Expire => {
                 self.writes.log.note(run, Note::bare(action, Happening::Expired), now);
-                run.go_to(Some(step), Direction::Backward, now);
+                run.turn_back("expired", now);
             }
             Verdict::BookThenUndo(receipt) => {
                 self.book(receipt)?;
                 self.run.go_to(Some(step), Direction::Backward, now);
             }
-            Verdict::Undone => {
-                self.unbook()?;
-                self.run.go_to(step.checked_sub(1), Direction::Backward, now);
+            Verdict::Undone(reversal) => {
+                self.unbook(&reversal)?;
+                // A run that late money reopened has undone its earlier steps already.
+                let earlier = (0..step).rfind(|earlier| self.run.mark(*earlier) != Mark::Undone);
+                self.run.go_to(earlier, Direction::Backward, now);
             }
             Verdict::Again(next, knowledge, cause) => self.again(next, knowledge, cause),
             Verdict::Block(next, knowledge, cause) => self.block(next, knowledge, cause),
@@ -149,10 +157,10 @@ impl<S: Saga> Advance<'_, S> {
         Ok(mark)
     }
 
-    fn unbook(&mut self) -> Result<()> {
-        if let Some(receipt) = &self.run.current().receipt {
+    fn unbook(&mut self, reversal: &Receipt) -> Result<()> {
+        if self.run.current().receipt.is_some() {
             let mut books = Books::new(self.run);
-            self.saga.undone(&self.run.step().name, self.input()?, receipt, &mut books);
+            self.saga.undone(&self.run.step().name, self.input()?, reversal, &mut books);
             self.writes.take(books);
             self.writes.undone.push((self.run.subject.clone(), self.run.reference(self.run.position()).0));
         }

@@ -3,7 +3,7 @@ use serde_json::Value;
 
 use super::Run;
 use crate::Trace;
-use crate::ledger::Posting;
+use crate::ledger::{Posting, Reservation, Reserving};
 use crate::outbox::Message;
 
 /// What one step writes to our own database. Everything in it carries the run's subject and trace.
@@ -11,12 +11,13 @@ pub struct Books<'r> {
     run: &'r Run,
     pub(super) postings: Vec<Posting>,
     pub(super) messages: Vec<Message>,
+    pub(super) reservations: Vec<Reserving>,
     pub(super) disputed: bool,
 }
 
 impl<'r> Books<'r> {
     pub(super) fn new(run: &'r Run) -> Self {
-        Self { run, postings: Vec::new(), messages: Vec::new(), disputed: false }
+        Self { run, postings: Vec::new(), messages: Vec::new(), reservations: Vec::new(), disputed: false }
     }
 
     /// The entry is held by the saga while it runs, and compensated if this step is undone.
@@ -24,6 +25,12 @@ impl<'r> Books<'r> {
         let Run { id, subject, .. } = self.run;
         let reference = self.run.reference(self.run.position());
         self.postings.push(posting.because(&self.run.step().name, reference.0).about(subject).held_by(id));
+    }
+
+    /// Sets part of an entry aside for a compensation that takes a remote call, and later releases or fulfils that.
+    pub fn reservation(&mut self, how: Reservation, entry: i64, amount: i64) {
+        let (saga_id, reference) = (self.run.id.clone(), self.run.reference(self.run.position()).0);
+        self.reservations.push(Reserving { how, entry, amount, saga_id, reference });
     }
 
     pub fn publish(&mut self, topic: &str, payload: Value) {

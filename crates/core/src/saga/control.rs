@@ -1,10 +1,11 @@
-//! What a person can ask of a run. None of it sets an outcome or makes a call: it tells the workers what to do next.
+//! What a person or the shop can ask of a run. None of it sets an outcome or makes a call: it tells the workers what to do next.
 
-use evenkeel_domain::{Action, Cause, Direction, Refusal, State, Timestamp};
+use evenkeel_domain::{Action, Cause, Direction, Happening, Refusal, State, Timestamp};
 
+use super::log::{Log, Note};
 use super::run::{MOST_ROUNDS, MOST_UNDO_ROUNDS, StepProgress};
 use super::{Knowledge, Mark, Run, store};
-use crate::{Result, Tx, sql};
+use crate::{Result, Tx};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Steer {
@@ -26,7 +27,7 @@ pub struct Steered {
 
 /// Steers a run, unless it has changed since `version`.
 pub async fn steer(tx: &mut Tx<'_>, saga_id: &str, version: i64, how: Steer) -> Result<Steered> {
-    let before = store::one(tx, sql!("id = ? [lock]", saga_id)).await?.ok_or(Refusal::NoSuchRecord)?;
+    let before = store::lock(tx, saga_id).await?;
     if before.version != version {
         return Err(Refusal::Stale.into());
     }
@@ -35,19 +36,33 @@ pub async fn steer(tx: &mut Tx<'_>, saga_id: &str, version: i64, how: Steer) -> 
     Ok(Steered { before, after })
 }
 
+/// Turns a run back from wherever it is, unless it is done. A worker that is calling meanwhile loses its lease, and
+/// the compensation finds out what its call did. Cancelling twice is harmless.
+pub async fn cancel(tx: &mut Tx<'_>, saga_id: &str) -> Result<()> {
+    let mut run = store::lock(tx, saga_id).await?;
+    if run.direction == Direction::Backward {
+        return Ok(());
+    }
+    run.check_steerable()?;
+    let mut log = Log::default();
+    log.note(&mut run, Note::bare(Action::Execute, Happening::Withdrawn), tx.now());
+    run.undo(tx.now())?;
+    run.lease = None;
+    store::update(tx, &[run]).await?;
+    log.write(tx).await
+}
+
 impl Run {
     /// The run as steering would leave it, or the reason why it cannot be steered so.
     pub fn steered(&self, how: Steer, now: Timestamp) -> Result<Run, Refusal> {
-        if self.state.is_finished() {
-            return Err(Refusal::Finished);
-        }
+        self.check_steerable()?;
         let mut run = self.clone();
         run.progress.log.close_line();
         match (how, run.direction) {
             (Steer::Check, _) => run.check(now)?,
             (Steer::Retry, _) => run.retry(now)?,
             _ if run.state != State::Blocked => return Err(Refusal::NotBlocked),
-            (Steer::Undo, Direction::Forward) => run.go_to(Some(run.position()), Direction::Backward, now),
+            (Steer::Undo, Direction::Forward) => run.undo(now)?,
             (Steer::GoOn, Direction::Backward) => run.go_on(now)?,
             (Steer::Undo | Steer::GoOn, _) => return Err(Refusal::Stale),
         }
@@ -55,6 +70,23 @@ impl Run {
             return Err(Refusal::OutOfReferences);
         }
         if self.is_leased() { Err(Refusal::CallInFlight) } else { Ok(run) }
+    }
+
+    fn check_steerable(&self) -> Result<(), Refusal> {
+        match &self.step().signals {
+            _ if self.state.is_finished() => Err(Refusal::Finished),
+            Some(_) => Err(Refusal::Choreographed),
+            None => Ok(()),
+        }
+    }
+
+    fn undo(&mut self, now: Timestamp) -> Result<(), Refusal> {
+        if self.step().returns_money && (self.knowledge() != Knowledge::Nothing || self.is_leased()) {
+            return Err(Refusal::RefundInDoubt);
+        }
+        self.progress.chained = false;
+        self.turn_back("cancelled", now);
+        Ok(())
     }
 
     fn check(&mut self, now: Timestamp) -> Result<(), Refusal> {

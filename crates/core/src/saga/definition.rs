@@ -4,6 +4,7 @@ use std::time::Duration;
 use evenkeel_domain::{Problem, Refusal};
 use serde::{Deserialize, Serialize};
 
+use super::Signals;
 use crate::valid;
 
 /// A step's number is one base-32 digit of its reference.
@@ -48,6 +49,10 @@ pub struct StepSpec {
     pub on_failure: OnFailure,
     /// The step takes the customer's money, which decides what is at risk while the saga is stuck.
     pub takes_money: bool,
+    /// The step gives money back, which cannot be cancelled. The saga turns back only if it definitely did not happen.
+    pub returns_money: bool,
+    /// Set for a step of a choreography, which is never called.
+    pub signals: Option<Signals>,
 }
 
 impl StepSpec {
@@ -63,6 +68,8 @@ impl StepSpec {
             expire_after: None,
             on_failure: OnFailure::Compensate,
             takes_money: false,
+            returns_money: false,
+            signals: None,
         }
     }
 
@@ -86,7 +93,7 @@ impl Definition {
         format!("{}/{}@{}", self.name, step.name, step.remote.as_deref().unwrap_or_default())
     }
 
-    pub(super) fn validate(&self) -> Result<(), Refusal> {
+    pub fn validate(&self) -> Result<(), Refusal> {
         valid::text("saga", &self.name, NAME_BYTES)?;
         valid::require("steps", !self.steps.is_empty(), Problem::Empty)?;
         valid::require("steps", self.steps.len() <= MOST_STEPS, Problem::TooMany { max: MOST_STEPS })?;

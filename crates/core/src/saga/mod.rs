@@ -1,13 +1,16 @@
-//! Orchestrated sagas: steps that run in order, and are undone in reverse.
+//! Sagas: steps that run in order, and are undone in reverse. Workers orchestrate them, unless the caller drives one
+//! itself ([`Orchestrator::drive`]) or its participants need no conductor ([`Choreography`]).
 //!
 //! Implement [`Saga`], store its definition with [`Declared::store`], start runs with [`Declared::start`], and give
 //! an [`Orchestrator`] a [`Step`](evenkeel_domain::Step) for each remote step.
 
 mod advance;
 mod books;
+mod choreography;
 mod control;
 mod definition;
 mod log;
+mod news;
 mod orchestrator;
 mod rules;
 mod run;
@@ -19,14 +22,16 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use self::books::Books;
-pub use self::control::{Steer, Steered, steer};
+pub use self::choreography::{Choreography, Signals};
+pub use self::control::{Steer, Steered, cancel, steer};
 pub use self::definition::{Definition, OnFailure, StepSpec};
 pub use self::log::{LogLine, log_of};
+pub use self::news::Heard;
 pub use self::orchestrator::Orchestrator;
 pub use self::rules::Knowledge;
 pub use self::run::{Mark, Run};
 pub use self::start::{Declared, Start};
-pub use self::store::{Unreadable, find, latest_definition, runs_about};
+pub use self::store::{Unreadable, case_of_reference, find, latest_definition, lock, runs_about};
 
 /// One kind of saga: its steps, and what each of them writes to our own database.
 ///
@@ -42,5 +47,6 @@ pub trait Saga: Send + Sync + 'static {
     fn done(&self, _step: &str, _input: &Self::Input, _receipt: &Receipt, _books: &mut Books) {}
 
     /// `step` had taken effect and is now undone. The entries that it posted are compensated without being asked for.
-    fn undone(&self, _step: &str, _input: &Self::Input, _receipt: &Receipt, _books: &mut Books) {}
+    /// `reversal` is the receipt of a request that undid it, such as a refund, and otherwise empty.
+    fn undone(&self, _step: &str, _input: &Self::Input, _reversal: &Receipt, _books: &mut Books) {}
 }

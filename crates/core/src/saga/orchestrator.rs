@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use evenkeel_domain::{Action, Answer, Call, Direction, Fault, Refusal, Step, Undo};
+use evenkeel_domain::{Action, Answer, Call, Cause, Direction, Fault, Refusal, Step, Undo};
 
 use super::advance::{Advance, Outcome, Writes};
 use super::store::{self, Definitions};
 use super::{Declared, Run, Saga, StepSpec};
+use crate::worker::lease::Claim;
 use crate::worker::{self, Lane, Queue, Settings, Settled, lease};
 use crate::{Db, Error, Result, Tx, sql};
 
@@ -53,20 +54,56 @@ impl<S: Saga> Orchestrator<S> {
     ///
     /// # Panics
     /// If the definition has no remote step called `name`.
-    pub fn step(self, name: &str, handler: impl Step<S::Input>) -> Self {
-        let steps = &self.declared.definition.steps;
-        let spec = steps.iter().find(|step| step.name == name && step.remote.is_some()).cloned();
-        self.former_step(&spec.unwrap_or_else(|| panic!("the saga has no remote step called {name}")), handler)
-    }
-
-    /// Handles a remote step that only runs on an earlier definition still have.
-    pub fn former_step(mut self, spec: &StepSpec, handler: impl Step<S::Input>) -> Self {
-        self.lanes.insert(self.declared.definition.lane(spec), (spec.timeout, Some(Arc::new(handler))));
+    pub fn step(mut self, name: &str, handler: impl Step<S::Input>) -> Self {
+        let definition = &self.declared.definition;
+        let spec = definition.steps.iter().find(|step| step.name == name && step.remote.is_some());
+        let spec = spec.unwrap_or_else(|| panic!("the saga has no remote step called {name}"));
+        self.lanes.insert(definition.lane(spec), (spec.timeout, Some(Arc::new(handler))));
         self
     }
 
+    /// Handles every remote step that `handler` has something for, of the current definition and of all earlier ones.
+    pub async fn steps(mut self, handler: impl Fn(&StepSpec) -> Handler<S>) -> Result<Self> {
+        let name = &self.declared.definition.name;
+        for definition in self.db.snapshot(|tx| Box::pin(store::definitions_named(tx, name))).await? {
+            for step in &definition.steps {
+                if let Some(handler) = step.remote.as_ref().map_or(Some(None), |_| handler(step).map(Some)) {
+                    let (timeout, _) = self.lanes.entry(definition.lane(step)).or_insert((step.timeout, handler));
+                    *timeout = step.timeout.max(*timeout);
+                }
+            }
+        }
+        Ok(self)
+    }
+
+    /// Runs the steps of a run that was started as `chained`, here and now, until it finishes or has to wait. If this
+    /// caller dies, the workers take over.
+    pub async fn drive(&self, key: &str) -> Result<()> {
+        while let Some(job) = self.db.transact(|tx| Box::pin(self.claim_one(tx, key))).await? {
+            self.settle(&[self.perform(job).await]).await?;
+        }
+        Ok(())
+    }
+
+    async fn claim_one(&self, tx: &mut Tx<'_>, key: &str) -> Result<Option<Job>> {
+        let run = store::one(tx, sql!("saga_key = ? AND name = ? [lock]", key, self.declared.definition.name)).await?;
+        let Some(run) = run.filter(|run| run.cause == Cause::Queued && run.due_at.is_some() && !run.is_leased()) else {
+            return Ok(None);
+        };
+        let Some(lane) = self.lanes().into_iter().find(|lane| lane.name == run.definition.lane(run.step())) else {
+            return Ok(None);
+        };
+        let mut claim = Claim::new();
+        claim.take(tx, "ek_sagas", &lane, vec![(run.id, None)]).await?;
+        Ok(self.jobs(tx, claim, true).await?.pop())
+    }
+
     async fn claim_in(&self, tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Job>> {
-        let claim = lease::claim::<String>(tx, "ek_sagas", lanes).await?;
+        let claim = lease::claim(tx, "ek_sagas", lanes).await?;
+        self.jobs(tx, claim, false).await
+    }
+
+    async fn jobs(&self, tx: &mut Tx<'_>, claim: Claim<String>, chained: bool) -> Result<Vec<Job>> {
         if claim.ids.is_empty() {
             return Ok(Vec::new());
         }
@@ -77,7 +114,8 @@ impl<S: Saga> Orchestrator<S> {
         let mut jobs = Vec::new();
         for row in rows {
             match definitions.decode(&row) {
-                Ok(run) => {
+                Ok(mut run) => {
+                    run.progress.chained = chained;
                     let (action, abandoned) = (run.next_action(tx.now()), claim.abandoned.contains(&row.id));
                     jobs.push(Job {
                         call: run.call(tx.now()),

@@ -30,7 +30,8 @@ pub(super) enum Verdict {
     Expire,
     /// The step turns out to have taken effect. It is booked before it is undone.
     BookThenUndo(Receipt),
-    Undone,
+    /// With the receipt of the request that undid it, if there was one.
+    Undone(Receipt),
     /// Back off and go on, until the recovery window ends.
     Again(Action, Knowledge, Cause),
     Block(Action, Knowledge, Cause),
@@ -56,6 +57,7 @@ pub(super) fn forward(
             by_policy(Verdict::Fail, Block(Execute, Nothing, Cause::Refused))
         }
         (Check, Ok(Answer::NotFound)) if step.may_resend(age) => Again(Execute, InDoubt, Cause::NotFound),
+        (Check, Ok(Answer::NotFound)) if step.returns_money => Block(Check, InDoubt, Cause::NotFound),
         (Check, Ok(Answer::NotFound)) => by_policy(Verdict::Expire, Block(Check, InDoubt, Cause::NotFound)),
         (_, Err(Fault::Broken(_))) => Block(Check, InDoubt, Cause::Broken),
         (Execute, Err(Fault::NotSent(_))) if known == Nothing => Again(Execute, Nothing, Cause::Unreachable),
@@ -67,7 +69,8 @@ pub(super) fn forward(
 /// `booked` is whether the step is already known to have taken effect.
 pub(super) fn backward(known: Knowledge, booked: bool, outcome: &Result<Undo, Fault>) -> Verdict {
     match outcome {
-        Ok(Undo::Undone) => Verdict::Undone,
+        Ok(Undo::Undone) => Verdict::Undone(Receipt::default()),
+        Ok(Undo::Reversed(reversal)) => Verdict::Undone(reversal.clone()),
         Ok(Undo::Pending) => Again(Compensate, Accepted, Cause::Pending),
         Ok(Undo::TookEffect(receipt)) if !booked => Verdict::BookThenUndo(receipt.clone()),
         Ok(Undo::TookEffect(_)) => Block(Compensate, Nothing, Cause::TooLate),

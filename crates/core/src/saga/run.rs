@@ -1,6 +1,7 @@
 //! One run of a saga, and what can be told from its state.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use evenkeel_domain::{Action, Amount, Call, Cause, Direction, Receipt, Reference, Risk, State, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -13,8 +14,11 @@ use crate::id;
 pub(super) const MOST_ROUNDS: u16 = 32;
 pub(super) const MOST_UNDO_ROUNDS: u16 = 32 * 32;
 
-/// How far one step has come.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// How long the workers leave a chained run to its caller between two steps.
+const HANDOVER: Duration = Duration::from_secs(5);
+
+/// How far one step has come. A choreography keeps the greatest that it has heard of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Mark {
     #[default]
@@ -57,6 +61,11 @@ pub(super) struct Progress {
     pub pending_at: Option<Timestamp>,
     pub steps: Vec<StepProgress>,
     pub log: Cursor,
+    /// Whether a caller is driving the run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub chained: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turned_back_for: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub params: Option<serde_json::Value>,
 }
@@ -100,6 +109,14 @@ impl Run {
     /// What the remote gave with its "pending", for a storefront to collect payment with.
     pub fn params(&self) -> Option<&serde_json::Value> {
         self.progress.params.as_ref()
+    }
+
+    /// The code of its cause while it is blocked. Otherwise, if it has turned back, why: the remote's own reason,
+    /// `expired` or `cancelled`.
+    pub fn reason(&self) -> Option<&str> {
+        let turned_back_for =
+            self.progress.turned_back_for.as_deref().filter(|_| self.direction == Direction::Backward);
+        if self.state == State::Blocked { Some(self.cause.code()) } else { turned_back_for }
     }
 
     /// Whether a worker has claimed it and not yet recorded an outcome.
@@ -151,6 +168,7 @@ impl Run {
         let at_payment = self.step().takes_money && self.current().mark == Mark::Open;
         match (self.direction, self.taken()) {
             _ if self.state.is_finished() || self.cause == Cause::TooLate => None,
+            (Direction::Forward, _) if self.step().returns_money => Some(Risk::Owed),
             (Direction::Forward, Some(_)) => Some(Risk::Undelivered),
             (Direction::Backward, Some(_)) => Some(Risk::Owed),
             (_, None) => at_payment.then_some(Risk::Unconfirmed),
@@ -231,8 +249,19 @@ impl Run {
         (progress.tries, progress.failing_since, progress.pending_at, progress.params) = (0, None, None, None);
         (self.direction, self.cause, self.detail) = (direction, Cause::Queued, None);
         self.state = if step.is_some() { self.working_state() } else { finished };
-        (self.since, self.due_at) = (now, step.map(|_| now));
+        (self.since, self.due_at) = (now, step.map(|_| self.next_turn(now)));
         self.version += 1;
+    }
+
+    /// When the workers may take the next step.
+    pub(super) fn next_turn(&self, now: Timestamp) -> Timestamp {
+        if self.progress.chained { now + HANDOVER } else { now }
+    }
+
+    /// Begins to undo, from the current step.
+    pub(super) fn turn_back(&mut self, reason: &str, now: Timestamp) {
+        self.progress.turned_back_for = Some(reason.into());
+        self.go_to(Some(self.position()), Direction::Backward, now);
     }
 
     /// Changes the state without making progress.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use evenkeel_domain::{Action, Amount, Cause, Direction, Refusal, State};
+use evenkeel_domain::{Action, Amount, Cause, Direction, Refusal, State, Timestamp};
 
 use super::advance::{Advance, Outcome, Writes};
 use super::run::{Progress, StepProgress};
@@ -33,11 +33,13 @@ pub struct Start<'a, Input> {
     pub amount: Option<Amount>,
     /// The correlation id is the subject, if left out.
     pub trace: Trace,
+    /// The caller will [drive](super::Orchestrator::drive) the run after its commit.
+    pub chained: bool,
 }
 
 impl<'a, Input> Start<'a, Input> {
     pub fn new(key: &'a str, input: &'a Input) -> Self {
-        Self { key, subject: None, input, amount: None, trace: Trace::default() }
+        Self { key, subject: None, input, amount: None, trace: Trace::default(), chained: false }
     }
 }
 
@@ -62,6 +64,24 @@ impl<S: Saga> Declared<S> {
     /// Starts a run, and returns its id. The local steps at its head are done here and now, so that their refusal,
     /// such as "sold out", is the caller's. Workers do the rest after the commit.
     pub async fn start(&self, tx: &mut Tx<'_>, start: Start<'_, S::Input>) -> Result<String> {
+        let (key, input, now) = (start.key, start.input, tx.now());
+        let json = serde_json::to_string(input)?;
+        valid::parsed_json("input", &json)?;
+        let (mut run, mut writes) = (self.new_run(start, now)?, Writes::default());
+        while run.state == State::Waiting && run.step().remote.is_none() {
+            Advance { saga: &*self.saga, input: Some(input), run: &mut run, writes: &mut writes, now }
+                .apply(&Outcome::local(Direction::Forward), None)?;
+        }
+        if !store::insert(tx, &run, key, &self.definition_id, &json).await? {
+            return Err(Refusal::AlreadyExists { key: key.into() }.into());
+        }
+        let whole = tx.begin_whole();
+        writes.write(tx).await?;
+        tx.end_whole(whole);
+        Ok(run.id)
+    }
+
+    pub(super) fn new_run(&self, start: Start<'_, S::Input>, now: Timestamp) -> Result<Run> {
         let subject = start.subject.unwrap_or(start.key);
         valid::key("key", start.key)?;
         valid::key("subject", subject)?;
@@ -70,9 +90,6 @@ impl<S: Saga> Declared<S> {
             valid::number("amount", amount.value, 0)?;
             valid::text("unit", &amount.unit, valid::UNIT_BYTES)?;
         }
-        let input = valid::json("input", &serde_json::to_value(start.input)?)?;
-
-        let now = tx.now();
         let mut run = Run {
             id: id::new(now),
             subject: subject.into(),
@@ -98,19 +115,11 @@ impl<S: Saga> Declared<S> {
                 steps: vec![StepProgress::default(); self.definition.steps.len()],
                 log: Default::default(),
                 params: None,
+                chained: start.chained,
+                turned_back_for: None,
             },
         };
-        let mut writes = Writes::default();
-        while run.state == State::Waiting && run.step().remote.is_none() {
-            Advance { saga: &*self.saga, input: Some(start.input), run: &mut run, writes: &mut writes, now }
-                .apply(&Outcome::local(Direction::Forward), None)?;
-        }
-        if !store::insert(tx, &run, start.key, &self.definition_id, &input).await? {
-            return Err(Refusal::AlreadyExists { key: start.key.into() }.into());
-        }
-        let whole = tx.begin_whole();
-        writes.write(tx).await?;
-        tx.end_whole(whole);
-        Ok(run.id)
+        run.due_at = Some(run.next_turn(now));
+        Ok(run)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use evenkeel_domain::{Amount, Cause, Direction, State, Timestamp};
+use evenkeel_domain::{Amount, Cause, Direction, Reference, Refusal, State, Timestamp};
 use serde::Deserialize;
 
 use super::run::Progress;
@@ -106,7 +106,11 @@ pub async fn find(tx: &mut Tx<'_>, name: &str, key: &str) -> Result<Option<Run>>
 
 /// The runs in one order's case, oldest first.
 pub async fn runs_about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Result<Run, Unreadable>>> {
-    runs(tx, sql!("subject = ? LIMIT ?", subject, MOST_RUNS_READ)).await
+    let mut rows = rows(tx, sql!("subject = ? LIMIT ?", subject, MOST_RUNS_READ)).await?;
+    rows.sort_by(|a, b| a.id.cmp(&b.id));
+    let mut definitions = Definitions::default();
+    definitions.load(tx, &rows).await?;
+    Ok(rows.iter().map(|row| Ok(definitions.decode(row)?.seen_at(tx.now()))).collect())
 }
 
 /// The most recently stored definition of the saga `name`.
@@ -115,16 +119,33 @@ pub async fn latest_definition(tx: &mut Tx<'_>, name: &str) -> Result<Option<Def
     Ok(tx.optional::<(String,)>(select).await?.map(|(body,)| serde_json::from_str(&body)).transpose()?)
 }
 
-pub(super) async fn one(tx: &mut Tx<'_>, condition: Sql) -> Result<Option<Run>> {
-    runs(tx, condition).await?.pop().transpose().map_err(|unreadable| Error::Broken(unreadable.to_string()))
+/// Every stored definition of the saga `name` that can be read.
+pub(super) async fn definitions_named(tx: &mut Tx<'_>, name: &str) -> Result<Vec<Definition>> {
+    let bodies: Vec<(String,)> = tx.all(sql!("SELECT body FROM ek_saga_definitions WHERE name = ?", name)).await?;
+    Ok(bodies.iter().filter_map(|(body,)| serde_json::from_str(body).ok()).collect())
 }
 
-async fn runs(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Result<Run, Unreadable>>> {
-    let mut rows = rows(tx, condition).await?;
-    rows.sort_by(|a, b| a.id.cmp(&b.id));
-    let mut definitions = Definitions::default();
+/// The case of the run that gave out a reference.
+pub async fn case_of_reference(tx: &mut Tx<'_>, reference: &Reference) -> Result<Option<String>> {
+    let select = sql!("SELECT subject FROM ek_sagas WHERE id = ?", reference.0.get(..crate::id::LENGTH));
+    Ok(tx.optional(select).await?.map(|(case,)| case))
+}
+
+/// Reads a run, and keeps it from changing until the transaction ends.
+pub async fn lock(tx: &mut Tx<'_>, saga_id: &str) -> Result<Run> {
+    Ok(one(tx, sql!("id = ? [lock]", saga_id)).await?.ok_or(Refusal::NoSuchRecord)?)
+}
+
+pub(super) async fn with_input(tx: &mut Tx<'_>, condition: Sql) -> Result<Option<(Run, String)>> {
+    let (mut rows, mut definitions) = (rows(tx, condition).await?, Definitions::default());
     definitions.load(tx, &rows).await?;
-    Ok(rows.iter().map(|row| Ok(definitions.decode(row)?.seen_at(tx.now()))).collect())
+    let Some(row) = rows.pop() else { return Ok(None) };
+    let run = definitions.decode(&row).map_err(|unreadable| Error::Broken(unreadable.to_string()))?;
+    Ok(Some((run.seen_at(tx.now()), row.input)))
+}
+
+pub(super) async fn one(tx: &mut Tx<'_>, condition: Sql) -> Result<Option<Run>> {
+    Ok(with_input(tx, condition).await?.map(|(run, _)| run))
 }
 
 pub(super) async fn rows(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Stored>> {

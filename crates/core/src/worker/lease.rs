@@ -41,23 +41,42 @@ pub(crate) async fn claim<Id>(tx: &mut Tx<'_>, table: &str, lanes: &[Lane]) -> R
 where
     Id: Bind + Clone + DeserializeOwned,
 {
-    let mut claim = Claim { token: rand::random(), ids: Vec::new(), abandoned: Vec::new() };
+    let mut claim = Claim::new();
     // The index gives both the filter and the order. If MySQL had to sort, it would lock every candidate.
     let select = format!(
         "SELECT id, lease FROM {table} [by {table}_due] WHERE lane = ? AND due_at <= ? ORDER BY due_at LIMIT ? [skip_locked]"
     );
-    let update = format!("UPDATE {table} [by_key] SET lease = ?, due_at = ?, attempts = attempts + 1 WHERE id IN");
     for lane in lanes {
-        let rows: Vec<(Id, Option<i64>)> = tx.all(sql!(&select, lane.name, tx.now(), lane.room as i64)).await?;
-        if !rows.is_empty() {
-            tx.execute(sql!(&update, claim.token, tx.now() + lane.lease).list(rows.iter().map(|row| &row.0))).await?;
-        }
-        for (id, earlier_lease) in rows {
-            claim.abandoned.extend(earlier_lease.map(|_| id.clone()));
-            claim.ids.push(id);
-        }
+        let rows = tx.all(sql!(&select, lane.name, tx.now(), lane.room as i64)).await?;
+        claim.take(tx, table, lane, rows).await?;
     }
     Ok(claim)
+}
+
+impl<Id: Bind + Clone> Claim<Id> {
+    pub fn new() -> Self {
+        Self { token: rand::random(), ids: Vec::new(), abandoned: Vec::new() }
+    }
+
+    /// Leases rows that the transaction has locked. Each comes with the lease that it had.
+    pub async fn take(
+        &mut self,
+        tx: &mut Tx<'_>,
+        table: &str,
+        lane: &Lane,
+        rows: Vec<(Id, Option<i64>)>,
+    ) -> Result<()> {
+        if !rows.is_empty() {
+            let update =
+                format!("UPDATE {table} [by_key] SET lease = ?, due_at = ?, attempts = attempts + 1 WHERE id IN");
+            tx.execute(sql!(update, self.token, tx.now() + lane.lease).list(rows.iter().map(|row| &row.0))).await?;
+        }
+        for (id, earlier_lease) in rows {
+            self.abandoned.extend(earlier_lease.map(|_| id.clone()));
+            self.ids.push(id);
+        }
+        Ok(())
+    }
 }
 
 /// Locks the rows, and returns each one's id with the token that holds it now.

@@ -5,6 +5,7 @@ pub mod presence;
 
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -75,6 +76,25 @@ pub trait Queue: Send + Sync + 'static {
     async fn settle(&self, reports: &[Self::Report]) -> Result<Settled>;
 }
 
+/// Any [`Queue`], so that different ones can be kept side by side.
+#[async_trait]
+pub trait Shift: Send + Sync {
+    async fn pass(&self) -> Result<usize>;
+
+    async fn run(self: Arc<Self>, stop: CancellationToken);
+}
+
+#[async_trait]
+impl<Q: Queue> Shift for Q {
+    async fn pass(&self) -> Result<usize> {
+        pass(self).await
+    }
+
+    async fn run(self: Arc<Self>, stop: CancellationToken) {
+        run(self, stop).await;
+    }
+}
+
 /// Claims, performs and settles one batch, and returns its size.
 pub async fn pass<Q: Queue>(queue: &Q) -> Result<usize> {
     let jobs = queue.claim(&queue.lanes()).await?;
@@ -84,8 +104,7 @@ pub async fn pass<Q: Queue>(queue: &Q) -> Result<usize> {
 }
 
 /// Works until `stop`, and then finishes the calls in flight. It rides out a database that goes away.
-pub async fn run<Q: Queue>(queue: Q, stop: CancellationToken) {
-    let queue = std::sync::Arc::new(queue);
+pub async fn run<Q: Queue>(queue: Arc<Q>, stop: CancellationToken) {
     let mut calls = JoinSet::new();
     let mut lane_of_call = HashMap::new();
     let mut reports = Vec::new();

@@ -17,8 +17,8 @@ pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
     let ahead = answers.ahead.clone().map(|case| {
         view! { <button class="button primary" on:click=move |_| app.go(Route::Case(case.clone()))>{t!("open-earlier")}</button> }
     });
-    let is_order = answers.customer.is_some().to_string();
-    let happened = t!("situation", situation.code(); step = step, name = phrases::step(step), remote = remote, money = money, order = is_order);
+    let wording = phrases::wording(&answers.saga, step);
+    let happened = t!("situation", situation.code(); saga = &answers.saga, step = wording, name = phrases::step(step), remote = remote, money = money);
     let offer = answers.suggested.as_ref().map(|offer| {
         let why_not = offer.refusal.as_ref().filter(|refusal| **refusal != Refusal::CallInFlight).map(phrases::refusal);
         view! {
@@ -38,12 +38,12 @@ pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
             </section>
             <section class="card answer">
                 <h2>{t!("question-retry")}</h2>
-                <p>{stressed(&t!("safety", safety.code(); step = step))}</p>
+                <p>{stressed(&t!("safety", safety.code(); step = wording))}</p>
                 {(*safety == evenkeel_protocol::Safety::SameReferenceOnly).then(|| view! { <code class="muted">{reference.clone()}</code> })}
             </section>
             <section class="card answer" class:decisive=!matches!(advice, Advice::Nothing | Advice::Wait)>
                 <h2>{t!("question-next")}</h2>
-                <p>{stressed(&t!("advice", advice.code(); step = step))}</p>
+                <p>{stressed(&t!("advice", advice.code(); step = wording))}</p>
                 {offer}
                 {ahead}
                 {actions.check_problem()}

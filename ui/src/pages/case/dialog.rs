@@ -143,7 +143,7 @@ fn call(PlannedCall { remote, step, action, reference, refund, refund_if_charged
         reference.map(|reference| view! { <div class="fine">{t!("fact-reference")}" "<code>{reference}</code></div> });
     let text = match (action, refund) {
         (_, Some(refund)) => t!("call-refund", remote = remote, money = amount(&refund)),
-        (Some(action), None) => t!("call", action.code(); remote = remote, step = phrases::step(&step)),
+        (Some(action), None) => t!("call", action.code(); remote = remote, name = phrases::step(&step)),
         (None, None) => t!("call-deliver", remote = remote, topic = step),
     };
     view! { <li>{text}{proviso}{reference}</li> }.into_any()

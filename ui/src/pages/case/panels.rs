@@ -66,8 +66,10 @@ fn entry(entry: &EntryView, actions: Actions) -> AnyView {
 
 /// Every deed on an open record but the suggested one. A deed that is not allowed says why.
 pub fn other_actions(case: &Case, actions: Actions) -> Option<AnyView> {
-    let on_sagas = case.sagas.iter().filter(|saga| !saga.state.is_finished()).flat_map(|saga| &saga.offers);
-    let on_sagas = on_sagas.map(|offer| (offer, t!("deed-hint", offer.deed.code())));
+    let on_sagas = case.sagas.iter().filter(|saga| !saga.state.is_finished());
+    let on_sagas = on_sagas.flat_map(|saga| {
+        saga.offers.iter().map(|offer| (offer, t!("deed-hint", offer.deed.code(); saga = &saga.name)))
+    });
     let on_messages = case.deliveries.iter().filter(|delivery| delivery.state != State::Done);
     let on_messages = on_messages
         .map(|it| (&it.retry, t!("message-open", topic = &it.topic, to = &it.subscription, n = it.attempts)));

@@ -34,9 +34,8 @@ fn moment(moment: &Moment) -> AnyView {
 
 fn line(incident: &Incident) -> Line {
     match incident.clone() {
-        Incident::Step { step, action, happening, repeats, until, reference, remote_id, detail } => {
-            let mut text =
-                t!("happening", happening.code(); step = &step, name = phrases::step(&step), action = action.code());
+        Incident::Step { saga, step, action, happening, repeats, until, reference, remote_id, detail } => {
+            let mut text = t!("happening", happening.code(); step = phrases::wording(&saga, &step), name = phrases::step(&step), action = action.code());
             if let (Happening::Failed, Some(reason)) = (happening, &detail) {
                 text = t!("happening-with-reason", text = text, reason = reason);
             }
@@ -46,7 +45,7 @@ fn line(incident: &Incident) -> Line {
                 text = t!(
                     "happening-with-cause",
                     text = text,
-                    cause = phrases::cause(Kind::Saga, "", &step, Direction::Forward, cause)
+                    cause = phrases::cause(Kind::Saga, &saga, &step, Direction::Forward, cause)
                 );
             }
             let detail = detail.filter(|_| blocked_for.is_none());
@@ -99,6 +98,7 @@ fn step_mark(action: Action, happening: Happening) -> AnyView {
         Happening::Failed | Happening::Cancelled => badge(Tone::Bad, t!("mark-failed")),
         Happening::Undone => badge(Tone::Plain, t!("mark-undone")),
         Happening::NotSent if action != Action::Check => badge(Tone::Warn, t!("mark-not-sent")),
+        Happening::Withdrawn => badge(Tone::Warn, t!("mark-cancelled")),
         Happening::Expired => badge(Tone::Warn, t!("mark-expired")),
         Happening::Blocked | Happening::Broken => badge(Tone::Bad, t!("mark-blocked")),
         _ => badge(Tone::Unknown, t!("mark-unknown")),

@@ -32,7 +32,7 @@ pub fn flow(Flow { name, steps, compensating }: Flow) -> AnyView {
 
 fn cell(saga: &str, label: String, counts: StepCount, filter: Filter) -> AnyView {
     let app = use_app();
-    let route = Route::Records { title: t!("flow-list", saga = phrases::saga(saga), step = &label), filter };
+    let route = Route::Records { title: t!("flow-list", saga = phrases::saga(saga), name = &label), filter };
     view! {
         <button class="step" on:click=move |_| app.go(route.clone())>
             <span class="muted">{label}</span>

@@ -1,11 +1,13 @@
 use chrono::{DateTime, SecondsFormat};
-use evenkeel_domain::Envelope;
+use evenkeel_domain::{Envelope, Fault};
 use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+pub(crate) const CONTENT_TYPE: &str = "application/cloudevents+json";
+
 /// A message as a structured CloudEvent, in which the signature covers the attributes too.
-pub(super) fn cloud_event(envelope: &Envelope) -> serde_json::Result<String> {
+pub(crate) fn cloud_event(envelope: &Envelope) -> Result<String, Fault> {
     #[derive(Serialize)]
     struct Event<'e> {
         #[serde(flatten)]
@@ -31,4 +33,5 @@ pub(super) fn cloud_event(envelope: &Envelope) -> serde_json::Result<String> {
         attributes.retain(|_, value| !value.is_null());
     }
     serde_json::to_string(&Event { attributes, data: &envelope.payload })
+        .map_err(|error| Fault::Broken(error.to_string()))
 }

@@ -1,0 +1,161 @@
+//! Turns a configuration into remotes, sagas and subscriptions. It touches no database.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use evenkeel_core::outbox::Subscription;
+use evenkeel_core::saga::{Definition, OnFailure, Signals, StepSpec};
+use evenkeel_core::worker::Settings;
+use evenkeel_domain::{Destination, Remote};
+use evenkeel_flows::{Declaration, Remotes};
+use evenkeel_orders::{CHECKOUT, Checkout, REFUND, Stock, step};
+use evenkeel_remotes::{GrpcRemote, HttpRemote, RabbitMq, SetupError};
+use secrecy::ExposeSecret;
+
+use crate::config::{self, Config, ConfigError, Mode, OnFulfilmentFailure, RemoteKind};
+
+/// A configuration that has been checked whole, with its remotes' secrets.
+pub struct Plan {
+    pub(crate) settings: Settings,
+    pub(crate) remotes: Remotes,
+    pub(crate) subscriptions: Vec<Subscription>,
+    pub(crate) checkout: Option<Checkout>,
+    pub(crate) sagas: Vec<Declaration>,
+    pub(crate) choreographies: Vec<(String, Vec<(String, Signals)>)>,
+    pub(crate) keep_messages: Duration,
+}
+
+type Connected = (Option<Arc<dyn Remote>>, Arc<dyn Destination>);
+
+impl Plan {
+    pub fn new(config: &Config) -> Result<Self, ConfigError> {
+        let (mut remotes, mut destinations) = (Remotes::new(), BTreeMap::new());
+        for (name, remote) in &config.remotes {
+            let (steps, destination) = connect(name, remote)?;
+            remotes.extend(steps.map(|steps| (name.clone(), steps)));
+            destinations.insert(name, destination);
+        }
+        let mut plan = Self {
+            settings: Settings { lease: config.workers.lease, concurrency: config.workers.concurrency },
+            remotes,
+            subscriptions: Vec::new(),
+            checkout: config.checkout.as_ref().map(|settings| checkout(config, settings)).transpose()?,
+            sagas: Vec::new(),
+            choreographies: Vec::new(),
+            keep_messages: config.outbox.keep,
+        };
+        for config::Subscription { name, topics, remote, concurrency, rate } in &config.subscriptions {
+            let config::Remote { timeout, give_up_after, .. } = *config.remote(remote, "a subscription's remote")?;
+            let name = name.as_ref().unwrap_or(remote);
+            if name == evenkeel_core::outbox::OWN
+                || name.starts_with("saga:")
+                || plan.subscriptions.iter().any(|other| other.name == *name)
+            {
+                return Err(ConfigError(format!("the subscription name \"{name}\" is taken; give it another `name`")));
+            }
+            let subscription = Subscription::new(name, topics, destinations[remote].clone());
+            let concurrency = concurrency.map(|limit| limit.get().into());
+            plan.subscriptions.push(Subscription {
+                timeout,
+                give_up_after,
+                concurrency,
+                per_second: *rate,
+                ..subscription
+            });
+        }
+        for (name, saga) in &config.sagas {
+            plan.add_saga(config, name, saga)?;
+        }
+        Ok(plan)
+    }
+
+    fn add_saga(&mut self, config: &Config, name: &str, saga: &config::Saga) -> Result<(), ConfigError> {
+        let wrong = |what: &dyn std::fmt::Display| ConfigError(format!("sagas.{name}: {what}"));
+        if [CHECKOUT, REFUND].contains(&name) {
+            return Err(wrong(&"that name is Evenkeel's own"));
+        }
+        let (mut specs, mut signals) = (Vec::new(), Vec::new());
+        for config::Step { name: step, remote, done, failed, undone } in &saga.steps {
+            match (saga.mode, remote, done) {
+                (Mode::Choreographed, None, Some(done)) => {
+                    signals.push((
+                        step.clone(),
+                        Signals { done: done.clone(), failed: failed.clone(), undone: undone.clone() },
+                    ));
+                    specs.push(StepSpec::local(step));
+                }
+                (Mode::Choreographed, ..) => {
+                    return Err(wrong(&format!("the step {step} needs a `done` topic, and no `remote`")));
+                }
+                (_, Some(remote), None) if failed.is_none() && undone.is_none() => {
+                    specs.push(timed(
+                        config,
+                        StepSpec::remote(step, remote),
+                        &format!("the remote of sagas.{name}'s step {step}"),
+                    )?);
+                }
+                _ => {
+                    return Err(wrong(&format!(
+                        "the step {step} needs a `remote`; topics are for mode = \"choreographed\""
+                    )));
+                }
+            }
+        }
+        let definition = Definition::new(name, specs);
+        definition.validate().map_err(|refusal| wrong(&refusal))?;
+        match saga.mode {
+            Mode::Choreographed => self.choreographies.push((name.into(), signals)),
+            mode => self.sagas.push(Declaration { definition, chained: mode == Mode::Chained }),
+        }
+        Ok(())
+    }
+}
+
+fn connect(name: &str, remote: &config::Remote) -> Result<Connected, ConfigError> {
+    fn both(remote: impl Remote + Destination) -> Connected {
+        let remote = Arc::new(remote);
+        (Some(remote.clone()), remote)
+    }
+    let url = remote.url(name)?;
+    let url = url.expose_secret();
+    let connected: Result<Connected, SetupError> = match remote.kind {
+        RemoteKind::Http => HttpRemote::new(url, &remote.secret(name)?, remote.timeout).map(both),
+        RemoteKind::Grpc => GrpcRemote::new(url, &remote.secret(name)?, remote.timeout).map(both),
+        RemoteKind::Rabbitmq => RabbitMq::new(url, remote.exchange.as_deref().unwrap_or("amq.topic"))
+            .map(|broker| (None, Arc::new(broker) as _)),
+    };
+    connected.map_err(|error| ConfigError(format!("remotes.{name}: {error}")))
+}
+
+/// The step with its remote's timings. `key` is what names that remote.
+fn timed(config: &Config, step: StepSpec, key: &str) -> Result<StepSpec, ConfigError> {
+    let config::Remote { kind, timeout, give_up_after, .. } =
+        *config.remote(step.remote.as_deref().unwrap_or_default(), key)?;
+    if kind == RemoteKind::Rabbitmq {
+        return Err(ConfigError(format!("{key} is a broker, which can take messages but cannot be a step")));
+    }
+    Ok(StepSpec { timeout, give_up_after, ..step })
+}
+
+fn checkout(config: &Config, settings: &config::Checkout) -> Result<Checkout, ConfigError> {
+    let Checkout { payment, fulfilment, .. } = Checkout::new(&settings.payment, &settings.fulfilment);
+    let on_failure = match settings.on_fulfilment_failure {
+        OnFulfilmentFailure::Block => OnFailure::Block,
+        OnFulfilmentFailure::Refund => OnFailure::Compensate,
+    };
+    // A customer who still has time to pay is not stuck.
+    let pending_stuck_after = payment.pending_stuck_after.max(settings.pay_within + payment.stuck_after);
+    let payment = StepSpec { expire_after: Some(settings.pay_within), pending_stuck_after, ..payment };
+    Ok(Checkout {
+        stock: match settings.stock.as_deref() {
+            None | Some("ledger") => Stock::Ledger,
+            Some("none") => Stock::Untracked,
+            Some(name) => {
+                Stock::Remote(Box::new(timed(config, StepSpec::remote(step::RESERVE_STOCK, name), "checkout.stock")?))
+            }
+        },
+        payment: timed(config, payment, "checkout.payment")?,
+        fulfilment: timed(config, StepSpec { on_failure, ..fulfilment }, "checkout.fulfilment")?,
+    })
+}

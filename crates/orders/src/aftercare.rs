@@ -1,0 +1,119 @@
+//! What can be asked of an order once it is in: where it stands, a cancellation, a refund, a provider's news.
+
+use evenkeel_core::ledger::{self, Entry};
+use evenkeel_core::saga::{self, Heard, Run, Start};
+use evenkeel_core::{Result, Trace, Tx, id, valid};
+use evenkeel_domain::{Amount, Callback, Direction, Refusal, State};
+use serde_json::Value;
+
+use crate::refund::Refunding;
+use crate::{CHECKOUT, Orders, step};
+
+const REASON_BYTES: usize = 500;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Standing {
+    pub state: State,
+    pub step: String,
+    /// Why it is blocked, or was turned back.
+    pub reason: Option<String>,
+    pub total: Amount,
+    /// What the provider took, and how much of that it has confirmed as refunded.
+    pub paid: i64,
+    pub refunded: i64,
+    /// What the storefront needs to collect the payment, while that is pending.
+    pub params: Option<Value>,
+    /// Whether the provider has yet to give `params` or an outcome.
+    pub awaits_provider: bool,
+}
+
+pub async fn standing(tx: &mut Tx<'_>, order_no: &str) -> Result<Standing> {
+    let run = checkout_of(tx, order_no).await?;
+    let order = crate::placed(tx, order_no).await?.ok_or(Refusal::NoSuchRecord)?;
+    let (paid, refunded) = payment_entry(tx, order_no).await?.map_or((0, 0), |entry| (entry.amount, entry.returned));
+    let is_on_its_way = run.direction == Direction::Forward && !matches!(run.state, State::Blocked | State::Done);
+    let params = run.params().filter(|_| run.step().takes_money).cloned();
+    Ok(Standing {
+        state: run.state,
+        step: run.step().name.clone(),
+        reason: run.reason().map(Into::into),
+        total: Amount::new(order.amount, order.currency),
+        paid,
+        refunded,
+        awaits_provider: is_on_its_way && params.is_none() && run.step().name != step::FULFIL,
+        params,
+    })
+}
+
+/// Turns the checkout back from wherever it is. An order that is done has shipped, and can only be refunded.
+pub async fn cancel(tx: &mut Tx<'_>, order_no: &str) -> Result<()> {
+    let run = checkout_of(tx, order_no).await?;
+    saga::cancel(tx, &run.id).await
+}
+
+/// The entry of the order's payment, if it has been paid.
+pub async fn payment_entry(tx: &mut Tx<'_>, order_no: &str) -> Result<Option<Entry>> {
+    let is_payment = |entry: &Entry| entry.money && entry.kind == step::PAYMENT && entry.saga_id.is_some();
+    Ok(ledger::entries_about(tx, order_no).await?.into_iter().find(is_payment))
+}
+
+async fn checkout_of(tx: &mut Tx<'_>, order_no: &str) -> Result<Run> {
+    valid::key("order_no", order_no).map_err(|_| Refusal::NoSuchRecord)?;
+    Ok(saga::find(tx, CHECKOUT, order_no).await?.ok_or(Refusal::NoSuchRecord)?)
+}
+
+impl Orders {
+    /// Starts a refund of `amount`, or of all that is left, and returns its id and its amount.
+    pub async fn refund_in(
+        &self,
+        tx: &mut Tx<'_>,
+        order_no: &str,
+        amount: Option<i64>,
+        reason: Option<&str>,
+    ) -> Result<(String, i64)> {
+        amount.map_or(Ok(()), |amount| valid::number("amount", amount, 1))?;
+        reason.map_or(Ok(()), |reason| valid::text("reason", reason, REASON_BYTES))?;
+        let checkout_id = checkout_of(tx, order_no).await?.id;
+        // Once a checkout has turned back it refunds whatever is left, so no refund may start behind its back.
+        let checkout = saga::lock(tx, &checkout_id).await?;
+        if checkout.direction == Direction::Backward {
+            return Err(Refusal::Cancelled.into());
+        }
+        let entry = payment_entry(tx, order_no).await?.ok_or(Refusal::NotPaid)?;
+        let paid_at = checkout.definition.steps.iter().position(|step| step.takes_money).ok_or(Refusal::NotPaid)?;
+        if checkout.definition.steps[paid_at].remote != self.checkout.saga().payment.remote {
+            return Err(Refusal::OtherProvider.into());
+        }
+        let amount = amount.or(Some(entry.left()).filter(|left| *left > 0)).ok_or(Refusal::NothingLeft)?;
+        if amount == entry.left() && checkout.state != State::Done {
+            return Err(Refusal::CancelInstead.into());
+        }
+        let amount = Amount::new(amount, entry.unit);
+        let refund = Refunding {
+            refund_id: id::new(tx.now()),
+            order_no: order_no.into(),
+            payment: checkout.reference(paid_at),
+            entry: entry.id,
+            amount: amount.clone(),
+            reason: reason.map(Into::into),
+        };
+        let trace = Trace { correlation_id: Some(checkout.correlation_id), traceparent: checkout.traceparent };
+        let start =
+            Start { subject: Some(order_no), amount: Some(amount), trace, ..Start::new(&refund.refund_id, &refund) };
+        self.refund.start(tx, start).await?;
+        Ok((refund.refund_id, refund.amount.value))
+    }
+
+    /// Acts on what the remote called `remote` has reported.
+    pub async fn hear(&self, tx: &mut Tx<'_>, remote: &str, callback: &Callback) -> Result<Heard> {
+        let Callback { reference, refund_reference, answer } = callback;
+        match refund_reference {
+            None => self.checkout.hear(tx, remote, reference, answer).await,
+            // The refund with which a checkout undoes its payment.
+            Some(refund) if refund.0.starts_with(&reference.0) => {
+                self.checkout.hear_of_undoing(tx, remote, reference, refund, answer).await
+            }
+            Some(refund) => self.refund.hear(tx, remote, refund, answer).await,
+        }
+    }
+}

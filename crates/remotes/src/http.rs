@@ -1,0 +1,158 @@
+//! A shop's own service, called over HTTP.
+
+use std::time::{Duration, SystemTime};
+
+use async_trait::async_trait;
+use evenkeel_domain::{
+    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Remote,
+};
+use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::{Client, Method, Response, StatusCode, redirect};
+use secrecy::SecretString;
+use url::Url;
+
+use crate::signer::{Signer, call_id};
+use crate::{SetupError, event, reply, root_cause};
+
+const REPLY_BYTES: usize = 64 * 1024;
+
+pub struct HttpRemote {
+    client: Client,
+    url: Url,
+    signer: Signer,
+}
+
+struct Outgoing<'a> {
+    method: Method,
+    path: &'a [&'a str],
+    id: &'a str,
+    /// With its content type.
+    body: Option<(&'static str, &'a str)>,
+    traceparent: Option<&'a str>,
+}
+
+impl HttpRemote {
+    pub fn new(url: &str, secret: &SecretString, timeout: Duration) -> Result<Self, SetupError> {
+        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        let url = url.ok_or(SetupError::Url("http:// or https://"))?;
+        let mut client = Client::builder()
+            .user_agent(concat!("evenkeel/", env!("CARGO_PKG_VERSION")))
+            .timeout(timeout)
+            // Shorter than the call's timeout, so that a host that never accepts is known not to have the request.
+            .connect_timeout(timeout * 3 / 4)
+            .redirect(redirect::Policy::none())
+            .retry(reqwest::retry::never());
+        let is_loopback = match url.host() {
+            Some(url::Host::Ipv4(address)) => address.is_loopback(),
+            Some(url::Host::Ipv6(address)) => address.is_loopback(),
+            host => host == Some(url::Host::Domain("localhost")),
+        };
+        if is_loopback {
+            client = client.no_proxy();
+        }
+        let client = client.build().map_err(|error| SetupError::Client(root_cause(&error)))?;
+        Ok(Self { client, url, signer: Signer::new(secret)? })
+    }
+
+    async fn ask(&self, method: Method, call: &Call, is_refund: bool, body: Option<&str>) -> Result<Answer, Fault> {
+        let path = [call.reference.0.as_str(), "refunds", call.undo_reference.0.as_str()];
+        let (path, id) = (&path[..if is_refund { 3 } else { 1 }], &call_id(method.as_str(), call, is_refund));
+        let body = body.map(|body| ("application/json", body));
+        let response = self.send(Outgoing { method, path, id, body, traceparent: call.traceparent.as_deref() }).await?;
+        reply::answer(response.status(), &read(response).await?)
+    }
+
+    async fn send(&self, Outgoing { method, path, id, body, traceparent }: Outgoing<'_>) -> Result<Response, Fault> {
+        let mut url = self.url.clone();
+        if let (Ok(mut segments), false) = (url.path_segments_mut(), path.is_empty()) {
+            segments.pop_if_empty().extend(path);
+        }
+        let headers = self.signer.headers(id, body.map_or("", |(_, body)| body), traceparent)?;
+        let mut request = self.client.request(method, url).headers(headers);
+        if let Some((content_type, body)) = body {
+            request = request.header(CONTENT_TYPE, content_type).body(body.to_owned());
+        }
+        request.send().await.map_err(fault)
+    }
+}
+
+async fn read(mut response: Response) -> Result<Vec<u8>, Fault> {
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(fault)? {
+        body.extend(chunk);
+        if body.len() > REPLY_BYTES {
+            return Err(Fault::BadReply(format!("the reply is longer than {REPLY_BYTES} bytes")));
+        }
+    }
+    Ok(body)
+}
+
+fn fault(error: reqwest::Error) -> Fault {
+    let error = error.without_url();
+    if error.is_builder() {
+        Fault::Broken(format!("no request can be made of it: {}", root_cause(&error)))
+    } else if error.is_connect() {
+        Fault::NotSent(format!("could not connect: {}", root_cause(&error)))
+    } else if error.is_timeout() {
+        Fault::TimedOut
+    } else {
+        Fault::ConnectionLost
+    }
+}
+
+/// The header is a number of seconds, or a date.
+fn retry_after(response: &Response) -> Option<Duration> {
+    let value = response.headers().get(RETRY_AFTER)?.to_str().ok()?;
+    let until_date = || httpdate::parse_http_date(value).ok()?.duration_since(SystemTime::now()).ok();
+    value.parse().map(Duration::from_secs).ok().or_else(until_date)
+}
+
+#[async_trait]
+impl Remote for HttpRemote {
+    async fn request(&self, call: &Call, json: &str) -> Result<Answer, Fault> {
+        self.ask(Method::PUT, call, false, Some(json)).await
+    }
+
+    async fn status(&self, call: &Call) -> Result<Answer, Fault> {
+        self.ask(Method::GET, call, false, None).await
+    }
+
+    async fn cancel(&self, call: &Call) -> Result<Answer, Fault> {
+        self.ask(Method::DELETE, call, false, None).await
+    }
+
+    async fn refund(&self, call: &Call, amount: &Amount) -> Result<Answer, Fault> {
+        self.ask(Method::PUT, call, true, Some(&reply::refund_body(amount))).await
+    }
+
+    async fn refund_status(&self, call: &Call) -> Result<Answer, Fault> {
+        self.ask(Method::GET, call, true, None).await
+    }
+
+    fn callback(&self, header: &dyn Fn(&str) -> Option<String>, body: &[u8]) -> Result<Callback, CallbackError> {
+        reply::callback(&self.signer, header, body)
+    }
+}
+
+#[async_trait]
+impl Destination for HttpRemote {
+    async fn deliver(&self, envelope: &Envelope) -> Result<Acceptance, Fault> {
+        let event = event::cloud_event(envelope)?;
+        let (body, traceparent) = (Some((event::CONTENT_TYPE, event.as_str())), envelope.traceparent.as_deref());
+        let response =
+            self.send(Outgoing { method: Method::POST, path: &[], id: &envelope.id, body, traceparent }).await?;
+        let (status, retry_after) = (response.status(), retry_after(&response));
+        // The status is the whole answer. The body is read only so that the connection can be used again.
+        let _ = read(response).await;
+        let passing =
+            [StatusCode::REQUEST_TIMEOUT, StatusCode::CONFLICT, StatusCode::TOO_EARLY, StatusCode::TOO_MANY_REQUESTS];
+        match retry_after {
+            _ if status.is_success() => Ok(Acceptance::Acknowledged),
+            _ if status.is_client_error() && !passing.contains(&status) => {
+                Ok(Acceptance::Rejected { reason: format!("HTTP {status}") })
+            }
+            Some(wait) => Ok(Acceptance::RetryAfter(wait)),
+            None => Err(Fault::BadReply(format!("HTTP {status}"))),
+        }
+    }
+}

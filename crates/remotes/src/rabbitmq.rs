@@ -1,0 +1,90 @@
+//! Publishes messages to a RabbitMQ exchange, with the topic as the routing key.
+
+use async_trait::async_trait;
+use evenkeel_domain::{Acceptance, Destination, Envelope, Fault};
+use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
+use lapin::types::ShortString;
+use lapin::uri::AMQPUri;
+use lapin::{BasicProperties, Channel, Confirmation, Connection, ConnectionProperties};
+use tokio::sync::Mutex;
+
+use crate::{SetupError, event, root_cause};
+
+const PERSISTENT: u8 = 2;
+
+pub struct RabbitMq {
+    uri: AMQPUri,
+    exchange: ShortString,
+    link: Mutex<Link>,
+}
+
+#[derive(Default)]
+struct Link {
+    connection: Option<Connection>,
+    /// A channel carries one message at a time. A returned message has no delivery tag, so with two in flight there
+    /// would be no telling which of them was unroutable.
+    idle: Vec<Channel>,
+}
+
+impl RabbitMq {
+    /// It connects when it is first used, and again whenever it has to.
+    pub fn new(url: &str, exchange: &str) -> Result<Self, SetupError> {
+        let uri = url.parse().map_err(|_| SetupError::Url("amqp:// or amqps://"))?;
+        Ok(Self {
+            uri,
+            exchange: ShortString::try_new(exchange).map_err(|_| SetupError::Exchange)?,
+            link: Mutex::default(),
+        })
+    }
+
+    async fn channel(&self) -> lapin::Result<Channel> {
+        let mut link = self.link.lock().await;
+        link.idle.retain(|channel| channel.status().connected());
+        if let Some(channel) = link.idle.pop() {
+            return Ok(channel);
+        }
+        let connection = match link.connection.take().filter(|connection| connection.status().connected()) {
+            Some(connection) => connection,
+            None => Connection::connect_uri(self.uri.clone(), ConnectionProperties::default()).await?,
+        };
+        let channel = link.connection.insert(connection).create_channel().await?;
+        channel.confirm_select(ConfirmSelectOptions::default()).await?;
+        Ok(channel)
+    }
+}
+
+#[async_trait]
+impl Destination for RabbitMq {
+    async fn deliver(&self, envelope: &Envelope) -> Result<Acceptance, Fault> {
+        let short =
+            |text: &str| ShortString::try_new(text).map_err(|_| Fault::Broken("its topic is too long for AMQP".into()));
+        let event = event::cloud_event(envelope)?;
+        let properties = BasicProperties::default()
+            .with_delivery_mode(PERSISTENT)
+            .with_content_type(short(event::CONTENT_TYPE)?)
+            .with_message_id(short(&envelope.id)?);
+        let (routing_key, mandatory) =
+            (short(&envelope.topic)?, BasicPublishOptions { mandatory: true, ..Default::default() });
+
+        let channel = self
+            .channel()
+            .await
+            .map_err(|error| Fault::NotSent(format!("could not connect: {}", root_cause(&error))))?;
+        let publish = async {
+            channel
+                .basic_publish(self.exchange.clone(), routing_key, mandatory, event.as_bytes(), properties)
+                .await?
+                .await
+        };
+        let confirmation = publish.await.map_err(|error| Fault::BadReply(root_cause(&error)))?;
+        self.link.lock().await.idle.push(channel);
+        match confirmation {
+            Confirmation::Ack(None) => Ok(Acceptance::Acknowledged),
+            // It is retried, since a queue may yet be bound.
+            Confirmation::Ack(Some(_)) => Err(Fault::BadReply("no queue is bound to its topic".into())),
+            Confirmation::Nack(_) | Confirmation::NotRequested => {
+                Err(Fault::BadReply("the broker did not take it".into()))
+            }
+        }
+    }
+}

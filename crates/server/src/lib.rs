@@ -1,0 +1,111 @@
+//! The HTTP API, as an axum router. `docs/api.md` describes it, and `/openapi.json` is generated from this code.
+
+mod callbacks;
+mod extract;
+mod health;
+mod ledger;
+mod orders;
+mod problem;
+mod requests;
+mod sagas;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::extract::DefaultBodyLimit;
+use axum::http::StatusCode;
+use axum::routing::get;
+use axum::{Json, Router};
+use evenkeel_core::id;
+use evenkeel_flows::Flows;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+use utoipa::OpenApi;
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use self::problem::Problem;
+
+const BODY_BYTES: usize = 512 * 1024;
+
+/// Who may call the API. Tokens are looked up by their hash, so the time that a guess takes tells nothing.
+#[derive(Debug, Clone, Default)]
+pub struct Clients(HashMap<String, String>);
+
+impl Clients {
+    /// Returns false if another client has that token.
+    pub fn add(&mut self, name: &str, token: &str) -> bool {
+        self.0.insert(id::sha256(token), name.into()).is_none()
+    }
+
+    fn name_for(&self, token: &str) -> Option<&str> {
+        self.0.get(&id::sha256(token)).map(String::as_str)
+    }
+}
+
+#[derive(Clone)]
+struct Api {
+    flows: Arc<Flows>,
+    clients: Arc<Clients>,
+    stop: CancellationToken,
+}
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Evenkeel", description = "Orders, a ledger and sagas that stay consistent.", license(name = "MIT OR Apache-2.0")),
+    security(("token" = [])),
+    components(schemas(Problem))
+)]
+struct Document;
+
+fn router(api: Api) -> Router {
+    let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
+        .routes(routes!(ledger::credit))
+        .routes(routes!(ledger::debit))
+        .routes(routes!(ledger::compensate))
+        .routes(routes!(ledger::account))
+        .routes(routes!(orders::submit))
+        .routes(routes!(orders::order))
+        .routes(routes!(orders::cancel))
+        .routes(routes!(orders::refund))
+        .routes(routes!(requests::request))
+        .routes(routes!(sagas::start))
+        .routes(routes!(sagas::saga))
+        .routes(routes!(sagas::event))
+        .routes(routes!(callbacks::callback))
+        .routes(routes!(health::alive))
+        .routes(routes!(health::ready))
+        .routes(routes!(health::metrics))
+        .split_for_parts();
+    document
+        .components
+        .get_or_insert_default()
+        .add_security_scheme("token", SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer)));
+    router
+        .route("/openapi.json", get(Json(document)))
+        .fallback(async || Problem::new(StatusCode::NOT_FOUND, "not_found", "there is no such path"))
+        .method_not_allowed_fallback(async || {
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "this path does not take that method")
+        })
+        .layer(DefaultBodyLimit::max(BODY_BYTES))
+        .with_state(api)
+}
+
+/// Serves until `stop`, and then finishes the requests that have begun.
+pub async fn serve(listener: TcpListener, flows: Arc<Flows>, clients: Clients, stop: CancellationToken) {
+    // A client that holds a connection open without finishing its request does not hold up the exit.
+    let patience = async {
+        stop.cancelled().await;
+        tokio::time::sleep(std::time::Duration::from_secs(20)).await;
+    };
+    let router = router(Api { flows, clients: Arc::new(clients), stop: stop.clone() });
+    tokio::select! {
+        ended = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).into_future() => {
+            if let Err(error) = ended {
+                tracing::error!(%error, "the server stopped");
+            }
+        }
+        () = patience => {}
+    }
+}

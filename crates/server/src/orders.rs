@@ -1,0 +1,169 @@
+//! Orders.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::StatusCode;
+use axum::response::Response;
+use evenkeel_orders::{NewOrder, Orders, SUBMIT_ORDER, Standing, Submission, Submitted};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::time::Instant;
+use utoipa::ToSchema;
+
+use crate::extract::{At, Body, Client, Write, WriteHeaders};
+use crate::problem::Problems;
+use crate::requests::respond;
+use crate::{Api, Problem};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const LOOK_EVERY: Duration = Duration::from_millis(75);
+
+#[derive(Serialize, ToSchema)]
+pub(crate) struct Order {
+    order_no: String,
+    /// `waiting`, `unknown`, `compensating`, `blocked`, `done` or `undone`.
+    state: &'static str,
+    step: String,
+    /// Why it is blocked, or was turned back.
+    reason: Option<String>,
+    amount: i64,
+    currency: String,
+    paid: i64,
+    /// What the provider has confirmed.
+    refunded: i64,
+    payment: Payment,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Payment {
+    /// What the storefront needs to collect the payment, while that is pending.
+    params: Option<Value>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewRefund {
+    /// Without it, all that is left.
+    #[schema(minimum = 1, maximum = 9007199254740991_i64)]
+    amount: Option<i64>,
+    #[schema(min_length = 1, max_length = 500)]
+    reason: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub(crate) struct Refund {
+    /// `GET /v1/sagas/refund/{refund_id}` follows it.
+    refund_id: String,
+    amount: i64,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Patience {
+    #[serde(default, with = "humantime_serde")]
+    wait: Duration,
+}
+
+fn orders(api: &Api) -> Result<&Orders, Problem> {
+    api.flows.orders().ok_or_else(|| {
+        Problem::new(StatusCode::CONFLICT, "no_checkout", "the server's configuration has no [checkout]")
+    })
+}
+
+/// Takes the order's stock and points, and starts its checkout.
+#[utoipa::path(
+    post, path = "/v1/orders", params(WriteHeaders), request_body = NewOrder,
+    responses((status = 201, description = "The order's number", body = Submitted), Problems)
+)]
+pub(crate) async fn submit(
+    State(api): State<Api>,
+    write: Write,
+    Body(order): Body<NewOrder>,
+) -> Result<Response, Problem> {
+    let submission =
+        Submission { source: &write.client, request: &write.key, order: &order, trace: write.trace.clone() };
+    let submitted = orders(&api)?.submit(&submission).await;
+    Ok(respond(StatusCode::CREATED, write.explain(api.flows.db(), SUBMIT_ORDER, submitted).await?))
+}
+
+/// Where an order stands.
+#[utoipa::path(
+    get, path = "/v1/orders/{order_no}",
+    params(("order_no" = String, Path), ("wait" = Option<String>, Query, example = "3s", description = "How long to wait for the payment's params, up to 30s")),
+    responses((status = 200, description = "The order", body = Order), Problems)
+)]
+pub(crate) async fn order(
+    State(api): State<Api>,
+    _: Client,
+    At(order_no): At<String>,
+    query: Result<Query<Patience>, QueryRejection>,
+) -> Result<Json<Order>, Problem> {
+    let wait = query.ok().map(|query| query.wait).filter(|wait| *wait <= LONGEST_WAIT);
+    let deadline = Instant::now()
+        + wait.ok_or_else(|| Problem::invalid("wait", "wait must be a duration of up to 30s, such as 3s"))?;
+    loop {
+        let standing = api.flows.db().snapshot(|tx| Box::pin(evenkeel_orders::standing(tx, &order_no))).await?;
+        if !standing.awaits_provider || Instant::now() >= deadline || api.stop.is_cancelled() {
+            let Standing { state, step, reason, total, paid, refunded, params, .. } = standing;
+            let (amount, currency) = (total.value, total.unit);
+            return Ok(Json(Order {
+                order_no,
+                state: state.code(),
+                step,
+                reason,
+                amount,
+                currency,
+                paid,
+                refunded,
+                payment: Payment { params },
+            }));
+        }
+        tokio::time::sleep(LOOK_EVERY).await;
+    }
+}
+
+/// Undoes an order from wherever it is, with a refund if it was paid. One that is done is refused as `finished`.
+#[utoipa::path(
+    post, path = "/v1/orders/{order_no}/cancel", params(("order_no" = String, Path), WriteHeaders),
+    responses((status = 202, description = "It is being undone", body = Submitted), Problems)
+)]
+pub(crate) async fn cancel(
+    State(api): State<Api>,
+    write: Write,
+    At(order_no): At<String>,
+) -> Result<Response, Problem> {
+    let order_no = &order_no;
+    let reply = write
+        .once(api.flows.db(), "cancel_order", order_no, move |tx| {
+            Box::pin(async move {
+                evenkeel_orders::cancel(tx, order_no).await.map(|()| Submitted { order_no: order_no.clone() })
+            })
+        })
+        .await?;
+    Ok(respond(StatusCode::ACCEPTED, reply))
+}
+
+/// Refunds part or all of a payment. A refund that is in flight counts against what is left.
+#[utoipa::path(
+    post, path = "/v1/orders/{order_no}/refunds", params(("order_no" = String, Path), WriteHeaders), request_body = NewRefund,
+    responses((status = 202, description = "The refund has begun", body = Refund), Problems)
+)]
+pub(crate) async fn refund(
+    State(api): State<Api>,
+    write: Write,
+    At(order_no): At<String>,
+    Body(body): Body<NewRefund>,
+) -> Result<Response, Problem> {
+    let (orders, order_no, body) = (orders(&api)?, &order_no, &body);
+    let reply = write
+        .once(api.flows.db(), "refund_order", &(order_no, body), move |tx| {
+            Box::pin(async move {
+                let (refund_id, amount) = orders.refund_in(tx, order_no, body.amount, body.reason.as_deref()).await?;
+                Ok(Refund { refund_id, amount })
+            })
+        })
+        .await?;
+    Ok(respond(StatusCode::ACCEPTED, reply))
+}

@@ -1,0 +1,249 @@
+//! Software that we did not write agrees with us.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
+
+use evenkeel_core::{Engine, sql};
+use evenkeel_domain::{Cause, State};
+use evenkeel_tests::{Api, Group, Server, Shop, Store, closed_port, config, eventually, order, program};
+use lapin::options::{BasicGetOptions, QueueDeclareOptions};
+use lapin::{Connection, ConnectionProperties};
+use serde_json::{Value, json};
+use tokio::process::Command;
+
+const SECRET: &str = "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY=";
+
+fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+fn python(name: &str) -> Command {
+    let folder = std::env::var("EVENKEEL_TEST_PYTHON").expect("run the tests with scripts/test");
+    let mut command = Command::new(Path::new(&folder).join(name));
+    command.env("PYTHONDONTWRITEBYTECODE", "1").kill_on_drop(true);
+    command
+}
+
+async fn output(command: &mut Command) -> String {
+    let output = command.output().await.unwrap();
+    let text = String::from_utf8_lossy(&output.stdout).into_owned();
+    assert!(output.status.success(), "{text}{}", String::from_utf8_lossy(&output.stderr));
+    text
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_standardwebhooks_package_verifies_our_calls_and_we_its_callback() {
+    let (store, port) = (Store::new(Engine::Sqlite).await, closed_port().1);
+    let remote = format!("[remotes.python]\nkind = 'http'\nurl = 'http://127.0.0.1:{port}'\nsecret = '{SECRET}'");
+    let shop =
+        Shop::configured(&store, |config| config.replace("payment = 'payments'", "payment = 'python'") + &remote).await;
+    let (api, file) = (Api::of(&shop).await, store.folder().join("callback"));
+    fs::write(&file, format!("{}/v1/callbacks/python", api.url)).unwrap();
+    let _provider = Group::listening_on(
+        port,
+        python("python").arg(repository("tests/peers/webhooks.py")).args([&port.to_string(), SECRET]).arg(file),
+    )
+    .await;
+    shop.submit("R", &evenkeel_orders::NewOrder { metadata: Some(json!("茶")), ..order("A") }).await.unwrap();
+    shop.work_after(Duration::ZERO).await;
+    eventually("it is paid", async || api.order("A").await.1 == 16_800).await;
+    assert_eq!(shop.run("A").await.receipt(2).unwrap().id.as_deref(), Some("付款-1"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_grpcio_server_works_as_a_step_and_a_subscriber() {
+    let (store, (held, port)) = (Store::new(Engine::Sqlite).await, closed_port());
+    let more = format!(
+        "[remotes.python]\nkind = 'grpc'\nurl = 'http://127.0.0.1:{port}'\nsecret = '{SECRET}'\ntimeout = '1s'
+         [sagas.errand]\nsteps = [{{ name = 'go', remote = 'python' }}]\n[[subscriptions]]\nremote = 'python'\ntopics = ['note.*']"
+    );
+    let shop = Shop::configured(&store, |config| config + &more).await;
+    let (api, log) = (Api::of(&shop).await, store.folder().join("calls"));
+    let state = async |mood| {
+        store.rows::<(State, Cause)>(sql!("SELECT state, cause FROM ek_sagas WHERE subject = ?", mood)).await[0]
+    };
+    let start = async |mood| {
+        api.post("/v1/sagas/errand", mood, json!({"order_no": mood, "mood": mood})).await;
+        shop.work_after(Duration::ZERO).await;
+    };
+    start("unreachable").await;
+    assert_eq!(state("unreachable").await, (State::Waiting, Cause::Unreachable));
+
+    drop(held);
+    let mut server = python("python");
+    server
+        .arg(repository("tests/peers/grpc_step.py"))
+        .args([&port.to_string(), SECRET])
+        .env("PYTHONPATH", repository("proto"));
+    let _server = Group::listening_on(port, server.stdout(File::create(&log).unwrap())).await;
+    store.execute("INSERT INTO ek_outbox (topic, payload) VALUES ('note.added', '{}')").await;
+    shop.retry().await;
+    assert!(
+        state("unreachable").await.0 == State::Done && fs::read_to_string(&log).unwrap().contains("Deliver note.added")
+    );
+
+    for (mood, at_first, calls, at_last) in [
+        ("FAILED_PRECONDITION", State::Undone, "Execute Cancel", State::Undone),
+        ("UNAVAILABLE", State::Unknown, "Execute Check Execute", State::Done),
+        ("ABORTED", State::Unknown, "Execute Check Execute", State::Done),
+        ("DEADLINE_EXCEEDED", State::Unknown, "Execute Check", State::Done),
+        ("slow", State::Unknown, "Execute Check", State::Done),
+    ] {
+        let before = fs::read_to_string(&log).unwrap().len();
+        start(mood).await;
+        assert_eq!(state(mood).await.0, at_first, "{mood}");
+        shop.retry().await;
+        shop.retry().await;
+        let log = fs::read_to_string(&log).unwrap();
+        let (methods, references): (Vec<_>, Vec<_>) =
+            log[before..].lines().filter_map(|line| line.split_once(' ')).unzip();
+        assert_eq!((methods.join(" ").as_str(), state(mood).await.0), (calls, at_last), "{mood}");
+        assert!(references.iter().all(|reference| *reference == references[0]));
+    }
+}
+
+async fn rabbitmq(folder: &Path, port: u16, names_port: u16) -> Group {
+    let mut command = Command::new("/usr/lib/rabbitmq/bin/rabbitmq-server");
+    for name in ["MNESIA_BASE", "LOG_BASE", "ENABLED_PLUGINS_FILE", "CONF_ENV_FILE", "CONFIG_FILE"] {
+        command.env(format!("RABBITMQ_{name}"), folder.join(name));
+    }
+    command.env("HOME", folder).env("ERL_EPMD_PORT", names_port.to_string()).current_dir(folder).stdout(Stdio::null());
+    command.envs([("RABBITMQ_NODE_PORT", port.to_string()), ("RABBITMQ_DIST_PORT", closed_port().1.to_string())]);
+    command.envs([("RABBITMQ_NODENAME", "test@localhost"), ("RABBITMQ_NODE_IP_ADDRESS", "127.0.0.1")]);
+    Group::listening_on(
+        port,
+        command.env("RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS", "-kernel inet_dist_use_interface {127,0,0,1}"),
+    )
+    .await
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn rabbitmq_confirms_messages_and_an_unroutable_one_is_not_delivered() {
+    let (store, port, names_port) = (Store::new(Engine::Sqlite).await, closed_port().1, closed_port().1);
+    let _names = Group::listening_on(
+        names_port,
+        Command::new("epmd").args(["-address", "127.0.0.1", "-port", &names_port.to_string()]),
+    )
+    .await;
+    let url = format!("amqp://guest:guest@127.0.0.1:{port}/%2f");
+    let more = format!(
+        "[remotes.broker]\nkind = 'rabbitmq'\nurl = '{url}'\n[[subscriptions]]\nremote = 'broker'\ntopics = ['note.*']"
+    );
+    let shop = Shop::configured(&store, |config| config + &more).await;
+    let add = async |topic: &str| {
+        store.execute(sql!("INSERT INTO ek_outbox (topic, payload) VALUES (?, '{\"n\": 1}')", topic)).await
+    };
+    let open =
+        || store.rows::<(String, String)>("SELECT DISTINCT topic, detail FROM ek_deliveries WHERE finished_at IS NULL");
+    let bind = async |key: &str| {
+        let connection = Connection::connect(&url, ConnectionProperties::default()).await.unwrap();
+        let channel = connection.create_channel().await.unwrap();
+        channel.queue_declare("notes".into(), QueueDeclareOptions::durable(), Default::default()).await.unwrap();
+        channel
+            .queue_bind("notes".into(), "amq.topic".into(), key.into(), Default::default(), Default::default())
+            .await
+            .unwrap();
+        (connection, channel)
+    };
+
+    let broker = rabbitmq(store.folder(), port, names_port).await;
+    let (_connection, channel) = bind("note.wanted").await;
+    for _ in 0..10 {
+        add("note.wanted").await;
+        add("note.unwanted").await;
+    }
+    shop.retry().await;
+    assert_eq!(open().await, [("note.unwanted".into(), "no queue is bound to its topic".into())]);
+    let mut ids = Vec::new();
+    while let Some(message) = channel.basic_get("notes".into(), BasicGetOptions { no_ack: true }).await.unwrap() {
+        let event: Value = serde_json::from_slice(&message.data).unwrap();
+        assert_eq!(
+            (&event["type"], &event["data"], *message.properties.delivery_mode()),
+            (&json!("note.wanted"), &json!({"n": 1}), Some(2))
+        );
+        ids.push(message.properties.message_id().as_ref().unwrap().to_string());
+    }
+    ids.sort();
+    assert_eq!(
+        ids,
+        store.column::<String>("SELECT message_id FROM ek_outbox WHERE topic = 'note.wanted' ORDER BY 1").await
+    );
+
+    drop(broker);
+    shop.retry().await;
+    assert_eq!(store.count("ek_deliveries WHERE finished_at IS NULL").await, 10);
+    let _restarted = rabbitmq(store.folder(), port, names_port).await;
+    bind("note.#").await;
+    shop.retry().await;
+    assert_eq!(open().await, []);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn schemathesis_finds_no_server_error_and_no_reply_that_the_document_lacks() {
+    let store = Store::new(Engine::Postgres).await;
+    let shop = Shop::new(&store).await;
+    let server = Server::start(store.folder(), &store.url, &config(&shop.sandbox)).await;
+    let checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance";
+    let mut run = python("schemathesis");
+    run.args([
+        "run",
+        &format!("{}/openapi.json", server.api.url),
+        "--checks",
+        checks,
+        "--max-examples",
+        "25",
+        "--seed",
+        "1",
+        "--no-color",
+    ]);
+    run.args(["--phases", "examples,coverage,fuzzing", "--suppress-health-check", "all"]);
+    let report = output(
+        run.args(["--header", &format!("Authorization: Bearer {}", server.api.token)]).current_dir(store.folder()),
+    )
+    .await;
+    assert!(report.contains("Tested: 16"), "{report}");
+    assert_eq!(server.terminate().await, Some(0));
+    store.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_php_shop_submits_orders_enqueues_by_sql_and_is_its_own_remote() {
+    let (store, port, example) = (Store::new(Engine::Sqlite).await, closed_port().1, repository("examples/php-shop"));
+    let environment = [("SHOP_SECRET", SECRET), ("SHOP_TOKEN", "storefront-token")];
+    let in_shop = |program: &Path| {
+        let mut command = Command::new(program);
+        command.envs(environment).current_dir(store.folder()).env("no_proxy", "127.0.0.1");
+        command
+    };
+    let config = fs::read_to_string(example.join("evenkeel.toml")).unwrap().replace(":9001", &format!(":{port}"));
+    fs::write(store.folder().join("evenkeel.toml"), config).unwrap();
+    let mut php_server = in_shop("php".as_ref());
+    let _remote = Group::listening_on(
+        port,
+        php_server.args(["-q", "-S", &format!("127.0.0.1:{port}")]).arg(example.join("remote.php")),
+    )
+    .await;
+    let server = Server::run(in_shop(&program("evenkeel")).arg("serve")).await;
+
+    for _ in 0..2 {
+        let said = output(
+            in_shop("php".as_ref()).arg(example.join("shop.php")).arg("cart-1").env("EVENKEEL_URL", &server.api.url),
+        )
+        .await;
+        assert_eq!(said, "Order cart-1 is done: paid 3800 CNY\n");
+    }
+    let events = || store.column::<String>("SELECT type FROM shop_events ORDER BY type");
+    eventually("the events arrive", async || {
+        events().await == ["customer.joined", "order.created", "order.fulfilled", "order.paid"]
+    })
+    .await;
+    assert_eq!(server.api.post("/v1/orders/cart-1/refunds", "K", json!({"amount": 500})).await.status, 202);
+    eventually("it is refunded", async || server.api.order("cart-1").await.2 == 500).await;
+    let books: Vec<(String, i64)> = store.rows("SELECT kind, amount FROM shop_operations ORDER BY kind").await;
+    assert_eq!(books, [("payments".into(), 3800), ("refunds".into(), 500), ("warehouse".into(), 3800)]);
+    let unsigned = Api::at(&format!("http://127.0.0.1:{port}")).get("/payments/ANY").await;
+    assert_eq!((unsigned.status, store.balance("stock:TEA").await, server.terminate().await), (401, 98, Some(0)));
+    store.assert_sound().await;
+}

@@ -1,0 +1,70 @@
+//! Other programs that a test starts.
+
+use std::path::Path;
+use std::process::Stdio;
+
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, Command};
+
+use crate::{Api, eventually, program};
+
+/// A program at the head of a process group of its own, so that its children end with it even when a test fails.
+pub struct Group(Child);
+
+impl Group {
+    /// Starts it, and waits until it listens on the loopback port that it was told to use.
+    pub async fn listening_on(port: u16, command: &mut Command) -> Self {
+        let spawned = command.process_group(0).spawn();
+        let group =
+            Self(spawned.unwrap_or_else(|error| panic!("{command:?}: {error}; run the tests with scripts/test")));
+        eventually(&format!("{command:?} listens"), async || {
+            tokio::net::TcpStream::connect(("127.0.0.1", port)).await.is_ok()
+        })
+        .await;
+        group
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        if let Some(id) = self.0.id() {
+            let _ = std::process::Command::new("kill").args(["-KILL", "--", &format!("-{id}")]).status();
+        }
+    }
+}
+
+/// The real binary, serving on a free port. Dropping it kills it.
+pub struct Server {
+    pub api: Api,
+    child: Child,
+}
+
+impl Server {
+    pub async fn start(folder: &Path, database: &str, config: &str) -> Self {
+        std::fs::write(folder.join("evenkeel.toml"), config).unwrap();
+        Self::run(Command::new(program("evenkeel")).args(["serve", "--database", database]).current_dir(folder)).await
+    }
+
+    pub async fn run(command: &mut Command) -> Self {
+        command
+            .args(["--listen", "127.0.0.1:0"])
+            .env("EVENKEEL_LOG", "error")
+            .stdout(Stdio::piped())
+            .kill_on_drop(true);
+        let mut child = command.spawn().unwrap();
+        let line = BufReader::new(child.stdout.as_mut().unwrap())
+            .lines()
+            .next_line()
+            .await
+            .unwrap()
+            .expect("it did not start");
+        Self { api: Api::at(line.strip_prefix("Listening on ").unwrap()), child }
+    }
+
+    /// Sends SIGTERM, and returns the exit code.
+    pub async fn terminate(mut self) -> Option<i32> {
+        Command::new("kill").args(["-TERM", &self.child.id().unwrap().to_string()]).status().await.unwrap();
+        let exit = tokio::time::timeout(std::time::Duration::from_secs(10), self.child.wait()).await;
+        exit.expect("it did not stop").unwrap().code()
+    }
+}
