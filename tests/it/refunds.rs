@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use evenkeel_app::workers::Running;
 use evenkeel_core::saga::{self, Steer};
 use evenkeel_domain::{Amount, Refusal, Risk};
 use evenkeel_protocol::{CustomerLine, Role, ask};
@@ -9,6 +10,8 @@ use evenkeel_sandbox::Service::{Payments, Refunds, Warehouse};
 use evenkeel_sandbox::{Quirk, Weather};
 use evenkeel_tests::{Api, Shop, Staff, Store, on_every_engine, order, refusal};
 use futures_util::future::join_all;
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
 on_every_engine!(
@@ -18,6 +21,7 @@ on_every_engine!(
     of_concurrent_refunds_that_do_not_all_fit_one_is_made,
     an_unknown_refund_counts_until_it_is_settled_once,
     a_failed_refund_frees_its_amount,
+    cancels_and_refunds_that_race_live_workers_agree_with_the_provider,
     a_cancel_during_a_partial_refund_refunds_the_rest_however_that_ends,
 );
 
@@ -140,6 +144,57 @@ async fn an_unknown_refund_counts_until_it_is_settled_once(store: &Store) {
     steer(Steer::Check).await.unwrap();
     shop.retry().await;
     assert_eq!((api.order("A").await.2, shop.booked(Refunds, "A").await), (10_000, vec![10_000]));
+}
+
+async fn cancels_and_refunds_that_race_live_workers_agree_with_the_provider(store: &Store) {
+    let mut shop = Shop::new(store).await;
+    let (api, mut random) = (&Api::of(&shop).await, SmallRng::seed_from_u64(3));
+    let running = [shop.deploy(|config| config).await.start(), shop.deploy(|config| config).await.start()];
+    let shoppers = (0..24).map(|n| {
+        let (order_no, mut wait) = (format!("A{n}"), || Duration::from_millis(random.random_range(0..600)));
+        for service in [Payments, Warehouse, Refunds] {
+            shop.sandbox.set_quirk(
+                service,
+                &order_no,
+                if service == Warehouse && n % 2 == 0 { PENDING } else { Quirk::ReplyAfter(wait() / 3) },
+            );
+        }
+        let waits = [wait(), wait(), wait() * 2];
+        async move {
+            assert_eq!(api.post("/v1/orders", &order_no, json!(order(&order_no))).await.status, 201);
+            let act = async |(turn, wait)| {
+                tokio::time::sleep(wait).await;
+                if turn < 2 {
+                    refund(api, &order_no, &format!("{order_no} {turn}"), 9000).await
+                } else {
+                    cancel(api, &order_no).await
+                }
+            };
+            assert!(
+                join_all(waits.into_iter().enumerate().map(act))
+                    .await
+                    .iter()
+                    .all(|reply| [202, 409].contains(&reply.status))
+            );
+        }
+    });
+    join_all(shoppers).await;
+    join_all(running.map(Running::stop)).await;
+    for _ in 0..3 {
+        shop.retry().await;
+    }
+    for order_no in (0..24).map(|n| format!("A{n}")) {
+        let [charged, refunded, shipped] =
+            join_all([Payments, Refunds, Warehouse].map(|it| shop.booked(it, &order_no))).await.try_into().unwrap();
+        let (state, paid, returned) = api.order(&order_no).await;
+        assert_eq!((charged.iter().sum(), refunded.iter().sum()), (paid, returned), "{order_no}");
+        let is_sound = if state == "undone" {
+            paid == returned && shipped.is_empty()
+        } else {
+            paid == TOTAL && returned <= 9000 && shipped.len() == 1
+        };
+        assert!(is_sound, "{order_no} is {state}: paid {paid}, refunded {returned}, shipped {shipped:?}");
+    }
 }
 
 async fn a_failed_refund_frees_its_amount(store: &Store) {

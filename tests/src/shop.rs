@@ -75,9 +75,9 @@ impl<'s> Shop<'s> {
         Self { store, sandbox, workers }
     }
 
-    /// Replaces the workers with ones that have another configuration.
-    pub async fn deploy(&mut self, change: impl FnOnce(String) -> String) {
-        self.workers = workers(self.store, &change(config(&self.sandbox))).await;
+    /// Replaces the workers with ones that have another configuration, and returns the old ones.
+    pub async fn deploy(&mut self, change: impl FnOnce(String) -> String) -> Workers {
+        std::mem::replace(&mut self.workers, workers(self.store, &change(config(&self.sandbox))).await)
     }
 
     pub fn orders(&self) -> &Orders {

@@ -1,14 +1,14 @@
 //! The three answers: what has happened, is it safe to retry, and should we continue or compensate?
 
-use evenkeel_core::ledger::Entry;
 use evenkeel_core::outbox::{Delivery, STUCK_AFTER};
 use evenkeel_core::saga::{Run, Steer};
 use evenkeel_domain::Direction::{Backward, Forward};
-use evenkeel_domain::{Action, Amount, Cause, Risk, State, Timestamp};
-use evenkeel_orders::{CHECKOUT, step};
+use evenkeel_domain::{Action, Cause, State, Timestamp};
+use evenkeel_orders::CHECKOUT;
 use evenkeel_protocol::{Advice, Answers, CustomerLine, Deed, Safety, Situation};
 
 use super::Facts;
+use super::customer::{for_customer, was_paid};
 use super::views::Offers;
 
 /// The answers are about the record that most needs them. `None` if the case has no records.
@@ -32,35 +32,20 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
         .filter(failing)
         .min_by_key(|it| (it.state != State::Blocked, it.cause == Cause::Behind));
     let checkout = runs().find(|run| run.definition.name == CHECKOUT);
+    let customer = checkout.map(|run| for_customer(run, facts));
 
     let answers = match (open_run, failing, checkout.or(runs().next_back())) {
-        (Some(run), ..) | (None, None, Some(run)) => {
-            let is_owed = run.definition.name == CHECKOUT && customer_line(run) == CustomerLine::RefundUnderWay;
-            let answers = about_run(run, offers);
-            Answers { amount: if is_owed { for_customer(run, facts).1 } else { answers.amount.clone() }, ..answers }
-        }
+        (Some(run), ..) | (None, None, Some(run)) => match &customer {
+            // Part of the payment may have been refunded already.
+            Some((CustomerLine::RefundUnderWay, owed)) if run.definition.name == CHECKOUT => {
+                Answers { amount: owed.clone(), ..about_run(run, offers) }
+            }
+            _ => about_run(run, offers),
+        },
         (None, Some(delivery), _) => Answers { ahead: facts.ahead.clone(), ..about_delivery(delivery, offers) },
         (None, None, None) => about_the_rest(facts)?,
     };
-    Some(Answers { customer: checkout.map(|run| for_customer(run, facts)), ..answers })
-}
-
-/// A refund that was asked for is the news of an order that goes ahead.
-fn for_customer(checkout: &Run, facts: &Facts) -> (CustomerLine, Option<Amount>) {
-    let payment = facts.entries.iter().find(|entry| entry.money && entry.saga_id.as_ref() == Some(&checkout.id));
-    let (line, of) = (customer_line(checkout), |entry: &Entry, value| Some(Amount::new(value, &entry.unit)));
-    match (line, payment) {
-        (CustomerLine::RefundUnderWay | CustomerLine::PaidAndDelayed, Some(entry)) => {
-            (line, of(entry, entry.amount - entry.returned))
-        }
-        (CustomerLine::Completed | CustomerLine::Processing, Some(entry)) if entry.reserved > 0 => {
-            (CustomerLine::RefundAskedFor, of(entry, entry.reserved))
-        }
-        (CustomerLine::Completed, Some(entry)) if entry.returned > 0 => {
-            (CustomerLine::RefundMade, of(entry, entry.returned))
-        }
-        _ => (line, checkout.amount.clone()),
-    }
+    Some(Answers { customer, ..answers })
 }
 
 fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
@@ -99,32 +84,6 @@ fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
 
 fn is_working(run: &Run, now: Timestamp) -> bool {
     run.is_leased() || run.due_at.is_some_and(|due| due <= now)
-}
-
-fn was_paid(run: &Run) -> bool {
-    let paid =
-        |step| run.receipt(step).and_then(|receipt| receipt.amount.as_ref()).is_some_and(|amount| amount.value > 0);
-    run.definition.steps.iter().enumerate().any(|(step, spec)| spec.takes_money && paid(step))
-}
-
-fn customer_line(run: &Run) -> CustomerLine {
-    let at_warehouse = run.step().name == step::FULFIL;
-    match (run.state, run.direction, run.cause, run.risk()) {
-        (State::Done, ..) => CustomerLine::Completed,
-        (_, Backward, ..) if was_paid(run) && run.taken().is_none() => CustomerLine::Refunded,
-        (State::Undone, ..) => CustomerLine::Cancelled,
-        (_, _, Cause::TooLate, _) if at_warehouse => CustomerLine::AlreadyShipped,
-        (_, _, Cause::AmountDiffers, _) => CustomerLine::WrongAmount,
-        // Until the warehouse confirms, the goods may have shipped, and no refund can be promised.
-        (_, Backward, _, Some(Risk::Owed)) if !at_warehouse => CustomerLine::RefundUnderWay,
-        (_, Backward, ..) => CustomerLine::Cancelling,
-        (_, _, Cause::Pending, Some(Risk::Unconfirmed)) => CustomerLine::AwaitingPayment,
-        (.., Some(Risk::Unconfirmed)) => CustomerLine::ConfirmingPayment,
-        (State::Blocked | State::Unknown, .., Some(_)) | (_, _, Cause::Unreachable, Some(_)) => {
-            CustomerLine::PaidAndDelayed
-        }
-        _ => CustomerLine::Processing,
-    }
 }
 
 fn about_run(run: &Run, offers: &Offers) -> Answers {

@@ -1,6 +1,7 @@
 //! One case, whole: read in one snapshot, masked, and with what this person can do about it.
 
 mod answers;
+mod customer;
 mod timeline;
 mod views;
 
