@@ -78,7 +78,9 @@ async fn work_completes_orders_and_finishes_its_calls_before_it_stops(store: &St
     eventually("its messages arrive", async || shop.topics("A").await.len() == 3).await;
     assert_eq!((store.count("ek_workers").await, store.count("ek_samples").await.min(1)), (1, 1));
 
-    shop.sandbox.set_quirk(Service::Crm, "B", Quirk::Refuse);
+    shop.sandbox.set_quirk(Service::Crm, "rejected", Quirk::Refuse);
+    store.execute("INSERT INTO ek_outbox (topic, subject, payload) VALUES ('order.noted', 'rejected', '{}')").await;
+    eventually("a message is blocked", async || store.count("ek_deliveries WHERE state = 'blocked'").await == 1).await;
     shop.sandbox.set_quirk(Service::Warehouse, "B", Quirk::ReplyAfter(Duration::from_millis(600)));
     shop.submit("R2", &order("B")).await.unwrap();
     eventually("the warehouse is called", async || !shop.booked(Service::Warehouse, "B").await.is_empty()).await;

@@ -50,6 +50,7 @@ async fn servers_share_a_database_ride_out_its_absence_and_stop_cleanly(store: &
     let api = servers[0].api.clone();
     let stopped = async {
         eventually("the provider is called", async || !shop.booked(Service::Payments, "A20").await.is_empty()).await;
+        tokio::time::sleep(Duration::from_millis(200)).await;
         join_all(servers.map(Server::terminate)).await
     };
     let (waited, exits) = tokio::join!(api.get("/v1/orders/A20?wait=30s"), stopped);
