@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use evenkeel_core::ledger::{self, Compensation, Posting};
-use evenkeel_core::{Engine, Error, Trace};
+use evenkeel_core::{Engine, Error};
 use evenkeel_domain::{Amount, Refusal};
-use evenkeel_orders::{NewOrder, Submission};
-use evenkeel_tests::{Shop, Store, on_engines, on_every_engine, on_servers, order, program, refusal};
+use evenkeel_orders::NewOrder;
+use evenkeel_tests::{Shop, Store, on_engines, on_every_engine, on_servers, order, program, refusal, submission};
 use sqlx::{Connection, MySqlConnection, PgConnection, SqliteConnection};
 
 on_every_engine!(
@@ -33,10 +33,6 @@ macro_rules! as_caller {
         sqlx::raw_sql("INSERT INTO own VALUES (1); SELECT COUNT(*) FROM ek_entries").execute(&mut *$own).await.unwrap();
         $body
     }};
-}
-
-fn submission<'a>(request: &'a str, order: &'a NewOrder) -> Submission<'a> {
-    Submission { source: "storefront", request, order, trace: Trace::default() }
 }
 
 async fn our_writes_commit_and_roll_back_with_the_caller_s(store: &Store) {

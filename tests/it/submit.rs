@@ -9,7 +9,7 @@ use evenkeel_core::request::{self, Key, Request, Status};
 use evenkeel_core::{Db, Error, Trace};
 use evenkeel_domain::{Amount, Problem, Refusal, State};
 use evenkeel_orders::{Checkout, Line, NewOrder, Orders, SUBMIT_ORDER, Submission, Submitted};
-use evenkeel_tests::{Cut, Shop, Store, Wire, eventually, on_every_engine, on_servers, order, refusal};
+use evenkeel_tests::{Cut, Shop, Store, Wire, eventually, on_every_engine, on_servers, order, refusal, submission};
 use futures_util::future::join_all;
 use serde_json::json;
 use tokio::sync::Notify;
@@ -41,10 +41,6 @@ const ONE_ORDER: [i64; 7] = [1, 1, 2, 1, 2, 1, 6];
 
 async fn rows(store: &Store) -> Vec<i64> {
     join_all(TABLES.map(|table| store.count(table))).await
-}
-
-fn submission<'a>(request: &'a str, order: &'a NewOrder) -> Submission<'a> {
-    Submission { source: "storefront", request, order, trace: Trace::default() }
 }
 
 async fn status(db: &Db, request: &str) -> Status<Submitted> {

@@ -15,7 +15,7 @@ use evenkeel_domain::Refusal;
 
 pub use self::api::{Api, Response};
 pub use self::process::{Group, Server};
-pub use self::shop::{Shop, config, order};
+pub use self::shop::{Shop, config, order, submission};
 pub use self::staff::Staff;
 pub use self::store::Store;
 pub use self::wire::{Cut, Wire};

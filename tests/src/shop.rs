@@ -54,6 +54,10 @@ pub fn order(order_no: &str) -> NewOrder {
     }
 }
 
+pub fn submission<'a>(request: &'a str, order: &'a NewOrder) -> Submission<'a> {
+    Submission { source: "storefront", request, order, trace: Trace::default() }
+}
+
 async fn workers(store: &Store, config: &str) -> Workers {
     Workers::new(&store.db, Plan::new(&Config::parse(config).unwrap()).unwrap()).await.unwrap()
 }
@@ -85,7 +89,7 @@ impl<'s> Shop<'s> {
     }
 
     pub async fn submit(&self, request: &str, order: &NewOrder) -> Result<Reply<Submitted>> {
-        self.orders().submit(&Submission { source: "storefront", request, order, trace: Trace::default() }).await
+        self.orders().submit(&submission(request, order)).await
     }
 
     /// Submits [`order`], and works until nothing is due.

@@ -71,8 +71,7 @@ pub enum Limits {
 impl Limits {
     pub async fn run(self, db: &Db) -> Result<()> {
         if let Self::Set { unit, per_order, per_day } = self {
-            let is_currency = unit.len() == 3 && unit.bytes().all(|byte| byte.is_ascii_uppercase());
-            if !is_currency && !["points", "item"].contains(&unit.as_str()) {
+            if !Amount::is_currency(&unit) && !["points", "item"].contains(&unit.as_str()) {
                 eprintln!(
                     "Note: checkout's units are points, item and currencies in capitals. {unit} is none of them."
                 );

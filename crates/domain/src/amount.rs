@@ -15,6 +15,11 @@ impl Amount {
         Self { value, unit: unit.into() }
     }
 
+    /// Whether a unit has the form of a currency's code: three capital letters.
+    pub fn is_currency(unit: &str) -> bool {
+        unit.len() == 3 && unit.bytes().all(|byte| byte.is_ascii_uppercase())
+    }
+
     /// One total per unit, in the units' order. Different units are never added together.
     pub fn totals<'a>(amounts: impl IntoIterator<Item = &'a Amount>) -> Vec<Amount> {
         let mut totals = std::collections::BTreeMap::<&str, i64>::new();

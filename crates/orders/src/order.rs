@@ -78,8 +78,7 @@ impl NewOrder {
     pub(crate) fn priced(&self, now: Timestamp) -> Result<Order, Refusal> {
         self.order_no.iter().try_for_each(|number| valid::text("order_no", number, NAME_BYTES))?;
         valid::text("customer", &self.customer, NAME_BYTES)?;
-        let is_code = self.currency.len() == 3 && self.currency.bytes().all(|byte| byte.is_ascii_uppercase());
-        valid::require("currency", is_code, Problem::Malformed)?;
+        valid::require("currency", Amount::is_currency(&self.currency), Problem::Malformed)?;
         valid::number("points", self.points, 0)?;
         valid::require("lines", !self.lines.is_empty(), Problem::Empty)?;
         valid::require("lines", self.lines.len() <= MOST_LINES, Problem::TooMany { max: MOST_LINES })?;

@@ -95,7 +95,7 @@ impl Reply {
 }
 
 fn is_money(Amount { value, unit }: &Amount) -> bool {
-    (0..=Amount::MAX).contains(value) && unit.len() == 3 && unit.bytes().all(|byte| byte.is_ascii_uppercase())
+    (0..=Amount::MAX).contains(value) && Amount::is_currency(unit)
 }
 
 #[cfg(test)]
