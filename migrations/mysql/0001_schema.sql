@@ -371,10 +371,19 @@ CREATE TABLE IF NOT EXISTS ek_alert_turn (
 INSERT IGNORE INTO ek_alert_turn (id, last_at) VALUES (1, 0);
 
 -- The remotes that workers have been started with. Only one that can be asked about a payment has a step.
+-- Each also has its last test, and the last day whose statement was downloaded, counted from 1970.
 CREATE TABLE IF NOT EXISTS ek_remotes (
     name          VARBINARY(200) PRIMARY KEY,
     step_spec     MEDIUMTEXT,
-    next_check_at BIGINT NOT NULL DEFAULT 0
+    listens       BIGINT NOT NULL,
+    next_check_at BIGINT NOT NULL DEFAULT 0,
+    is_wanted     BIGINT NOT NULL DEFAULT 0,
+    probed_at     BIGINT,
+    took_ms       BIGINT,
+    detail        MEDIUMTEXT,
+    bill_day      BIGINT,
+    bill_due_at   BIGINT NOT NULL DEFAULT 0,
+    bill_detail   MEDIUMTEXT
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 -- A source's mapping, and never its password. A source from a file has no URL here either.
@@ -494,4 +503,94 @@ CREATE TABLE IF NOT EXISTS ek_repairs (
     row_key     VARBINARY(200) NOT NULL,
     finding_id  BIGINT,
     version     BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- A provider's statement, with the times for which it lists every payment and every refund.
+CREATE TABLE IF NOT EXISTS ek_statements (
+    id            VARBINARY(32) PRIMARY KEY,
+    remote        VARBINARY(200) NOT NULL,
+    name          VARBINARY(255) NOT NULL,
+    actor         VARBINARY(200) NOT NULL,
+    zone          VARBINARY(200),
+    stage         VARBINARY(32) NOT NULL,
+    done          BIGINT NOT NULL DEFAULT 0,
+    total         BIGINT NOT NULL DEFAULT 0,
+    attempts      BIGINT NOT NULL DEFAULT 0,
+    outcome       MEDIUMTEXT,
+    payments_from BIGINT,
+    payments_to   BIGINT,
+    refunds_from  BIGINT,
+    refunds_to    BIGINT,
+    created_at    BIGINT NOT NULL,
+    finished_at   BIGINT,
+    KEY ek_statements_time (created_at),
+    KEY ek_statements_remote (remote),
+    KEY ek_statements_open (finished_at, created_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- An uploaded file, in base64, until a worker has read it.
+CREATE TABLE IF NOT EXISTS ek_statement_parts (
+    statement_id VARBINARY(32) NOT NULL,
+    line         BIGINT NOT NULL,
+    body         MEDIUMTEXT NOT NULL,
+    PRIMARY KEY (statement_id, line)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The unique key is what keeps a row that two files have from counting twice.
+CREATE TABLE IF NOT EXISTS ek_statement_rows (
+    id           BIGINT AUTO_INCREMENT PRIMARY KEY,
+    row_key      VARBINARY(200) NOT NULL,
+    remote       VARBINARY(200) NOT NULL,
+    party        VARBINARY(200) NOT NULL,
+    kind         VARBINARY(200) NOT NULL,
+    reference    VARBINARY(200),
+    payment_id   VARBINARY(200),
+    charge_id    VARBINARY(200),
+    amount       BIGINT NOT NULL,
+    unit         VARBINARY(32) NOT NULL,
+    happened_at  BIGINT NOT NULL,
+    statement_id VARBINARY(32) NOT NULL,
+    line         BIGINT NOT NULL,
+    UNIQUE KEY ek_statement_rows_row_key (row_key, remote),
+    KEY ek_statement_rows_party (party),
+    KEY ek_statement_rows_payment_id (payment_id),
+    KEY ek_statement_rows_charge_id (charge_id),
+    KEY ek_statement_rows_file (statement_id, id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+CREATE TABLE IF NOT EXISTS ek_statement_mappings (
+    name       VARBINARY(200) PRIMARY KEY,
+    body       MEDIUMTEXT NOT NULL,
+    created_at BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- Which process is reconciling for a remote, and until when.
+CREATE TABLE IF NOT EXISTS ek_statement_turns (
+    name   VARBINARY(200) PRIMARY KEY,
+    lease  BIGINT,
+    due_at BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- Where the statements and the books disagree about one order, or about money that no order has.
+CREATE TABLE IF NOT EXISTS ek_differences (
+    id           BIGINT AUTO_INCREMENT PRIMARY KEY,
+    party        VARBINARY(200) NOT NULL,
+    remote       VARBINARY(200) NOT NULL,
+    case_key     VARBINARY(200) NOT NULL,
+    cause        VARBINARY(32) NOT NULL,
+    amount       BIGINT NOT NULL,
+    unit         VARBINARY(32) NOT NULL,
+    risk         VARBINARY(32) NOT NULL,
+    evidence     MEDIUMTEXT NOT NULL,
+    statement_id VARBINARY(32),
+    version      BIGINT NOT NULL,
+    since        BIGINT NOT NULL,
+    touched_at   BIGINT NOT NULL,
+    due_at       BIGINT,
+    written_off  BIGINT NOT NULL DEFAULT 0,
+    finished_at  BIGINT,
+    UNIQUE KEY ek_differences_party (party, remote),
+    KEY ek_differences_case (case_key),
+    KEY ek_differences_due (due_at),
+    KEY ek_differences_open (finished_at, since)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;

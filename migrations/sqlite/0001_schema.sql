@@ -368,10 +368,19 @@ CREATE TABLE ek_alert_turn (
 INSERT INTO ek_alert_turn (id, last_at) VALUES (1, 0);
 
 -- The remotes that workers have been started with. Only one that can be asked about a payment has a step.
+-- Each also has its last test, and the last day whose statement was downloaded, counted from 1970.
 CREATE TABLE ek_remotes (
     name          TEXT PRIMARY KEY,
     step_spec     TEXT,
-    next_check_at INTEGER NOT NULL DEFAULT 0
+    listens       INTEGER NOT NULL,
+    next_check_at INTEGER NOT NULL DEFAULT 0,
+    is_wanted     INTEGER NOT NULL DEFAULT 0,
+    probed_at     INTEGER,
+    took_ms       INTEGER,
+    detail        TEXT,
+    bill_day      INTEGER,
+    bill_due_at   INTEGER NOT NULL DEFAULT 0,
+    bill_detail   TEXT
 ) STRICT, WITHOUT ROWID;
 
 -- A source's mapping, and never its password. A source from a file has no URL here either.
@@ -492,6 +501,96 @@ CREATE TABLE ek_repairs (
     finding_id  INTEGER,
     version     INTEGER NOT NULL
 ) STRICT;
+
+-- A provider's statement, with the times for which it lists every payment and every refund.
+CREATE TABLE ek_statements (
+    id            TEXT PRIMARY KEY,
+    remote        TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    actor         TEXT NOT NULL,
+    zone          TEXT,
+    stage         TEXT NOT NULL,
+    done          INTEGER NOT NULL DEFAULT 0,
+    total         INTEGER NOT NULL DEFAULT 0,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    outcome       TEXT,
+    payments_from INTEGER,
+    payments_to   INTEGER,
+    refunds_from  INTEGER,
+    refunds_to    INTEGER,
+    created_at    INTEGER NOT NULL,
+    finished_at   INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_statements_time ON ek_statements (created_at);
+CREATE INDEX ek_statements_remote ON ek_statements (remote);
+CREATE INDEX ek_statements_open ON ek_statements (created_at) WHERE finished_at IS NULL;
+
+-- An uploaded file, in base64, until a worker has read it.
+CREATE TABLE ek_statement_parts (
+    statement_id TEXT NOT NULL,
+    line         INTEGER NOT NULL,
+    body         TEXT NOT NULL,
+    PRIMARY KEY (statement_id, line)
+) STRICT, WITHOUT ROWID;
+
+-- The unique key is what keeps a row that two files have from counting twice.
+CREATE TABLE ek_statement_rows (
+    id           INTEGER PRIMARY KEY,
+    row_key      TEXT NOT NULL,
+    remote       TEXT NOT NULL,
+    party        TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    reference    TEXT,
+    payment_id   TEXT,
+    charge_id    TEXT,
+    amount       INTEGER NOT NULL,
+    unit         TEXT NOT NULL,
+    happened_at  INTEGER NOT NULL,
+    statement_id TEXT NOT NULL,
+    line         INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX ek_statement_rows_row_key ON ek_statement_rows (row_key, remote);
+CREATE INDEX ek_statement_rows_party ON ek_statement_rows (party);
+CREATE INDEX ek_statement_rows_payment_id ON ek_statement_rows (payment_id) WHERE payment_id IS NOT NULL;
+CREATE INDEX ek_statement_rows_charge_id ON ek_statement_rows (charge_id) WHERE charge_id IS NOT NULL;
+CREATE INDEX ek_statement_rows_file ON ek_statement_rows (statement_id, id);
+
+CREATE TABLE ek_statement_mappings (
+    name       TEXT PRIMARY KEY,
+    body       TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Which process is reconciling for a remote, and until when.
+CREATE TABLE ek_statement_turns (
+    name   TEXT PRIMARY KEY,
+    lease  INTEGER,
+    due_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Where the statements and the books disagree about one order, or about money that no order has.
+CREATE TABLE ek_differences (
+    id           INTEGER PRIMARY KEY,
+    party        TEXT NOT NULL,
+    remote       TEXT NOT NULL,
+    case_key     TEXT NOT NULL,
+    cause        TEXT NOT NULL,
+    amount       INTEGER NOT NULL,
+    unit         TEXT NOT NULL,
+    risk         TEXT NOT NULL,
+    evidence     TEXT NOT NULL,
+    statement_id TEXT,
+    version      INTEGER NOT NULL,
+    since        INTEGER NOT NULL,
+    touched_at   INTEGER NOT NULL,
+    due_at       INTEGER,
+    written_off  INTEGER NOT NULL DEFAULT 0,
+    finished_at  INTEGER
+) STRICT;
+CREATE UNIQUE INDEX ek_differences_party ON ek_differences (party, remote);
+CREATE INDEX ek_differences_case ON ek_differences (case_key);
+CREATE INDEX ek_differences_due ON ek_differences (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_differences_open ON ek_differences (since) WHERE finished_at IS NULL;
 
 CREATE TRIGGER ek_entries_no_update BEFORE UPDATE ON ek_entries
 BEGIN SELECT RAISE(ABORT, 'ek_entries is append-only'); END;

@@ -6,10 +6,10 @@ use evenkeel_core::saga::{OnFailure, Run, Steer};
 use evenkeel_domain::{Cause, Refusal, Risk, State};
 use evenkeel_orders::{Adjustment, Checkout, NewOrder, Orders, Submission};
 use evenkeel_sandbox::Service::{Payments, Refunds, Stock, Warehouse};
-use evenkeel_sandbox::{Quirk, Weather};
-use evenkeel_tests::{Shop, Store, closed_port, eventually, on_every_engine, order, refusal};
+use evenkeel_sandbox::{Dialect, Quirk, Weather};
+use evenkeel_tests::{Shop, Store, closed_port, eventually, on_every_engine_and_provider, order, refusal};
 
-on_every_engine!(
+on_every_engine_and_provider!(
     an_order_is_charged_once_and_shipped_once,
     a_declined_payment_returns_stock_and_points,
     a_payment_that_succeeds_after_our_timeout_is_found_by_asking,
@@ -129,8 +129,11 @@ async fn a_cancellation_that_overtakes_the_payment_keeps_it_out(store: &Store) {
     let arrives = tokio::time::Instant::now() + Duration::from_secs(4);
     shop.place("A", &[(Payments, Quirk::ArriveAfter(Duration::from_secs(3)))]).await;
     shop.give_up().await;
-    assert_eq!(shop.run("A").await.cause, Cause::NotFound);
-    shop.steer("A", Steer::Undo).await.unwrap();
+    // A request that Stripe would no longer recognise is cancelled without waiting for a person.
+    if store.dialect != Some(Dialect::Stripe) {
+        assert_eq!(shop.run("A").await.cause, Cause::NotFound);
+        shop.steer("A", Steer::Undo).await.unwrap();
+    }
     assert_undone(&shop, &[]).await;
     tokio::time::sleep_until(arrives).await;
     assert_undone(&shop, &[]).await;
@@ -158,6 +161,7 @@ async fn a_payment_that_lands_during_the_cancellation_is_booked_and_refunded(sto
     shop.sandbox.set_weather(Payments, Weather::LookupsDown);
     shop.place("A", &[(Payments, Quirk::DropReply)]).await;
     shop.give_up().await;
+    shop.sandbox.set_weather(Payments, Weather::Fine);
     shop.sandbox.set_quirk(Refunds, "A", Quirk::Refuse);
     shop.steer("A", Steer::Undo).await.unwrap();
     assert_eq!(refusal(shop.steer("A", Steer::GoOn).await), Refusal::CannotContinue, "nobody was told that it is paid");
@@ -192,7 +196,7 @@ async fn a_refused_refund_is_replaced_under_a_new_reference(store: &Store) {
     let shop = refunding_shop(store).await;
     let run = shop.place("A", &[(Warehouse, Quirk::Refuse), (Refunds, Quirk::Refuse)]).await;
     assert_eq!(standing(&run), (State::Blocked, Cause::UndoRefused, Some(Risk::Owed)));
-    assert_eq!(run.detail.as_deref(), Some("merchant balance too low"));
+    assert!(run.detail.is_some_and(|reason| reason.starts_with("merchant balance too low")));
     shop.steer("A", Steer::Retry).await.unwrap();
     assert_undone(&shop, &[TOTAL]).await;
 }

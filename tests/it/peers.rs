@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use evenkeel_core::{Engine, sql};
 use evenkeel_domain::{Cause, State};
-use evenkeel_tests::{Api, Group, Server, Shop, Store, closed_port, config, eventually, order, program};
+use evenkeel_remotes::wechat::PlatformKeys;
+use evenkeel_sandbox::{Dialect, Notice, STRIPE_KEY, Service};
+use evenkeel_tests::{Api, Group, Server, Shop, Store, closed_port, config, eventually, order, program, sample};
 use lapin::options::{BasicGetOptions, QueueDeclareOptions};
 use lapin::{Connection, ConnectionProperties};
 use serde_json::{Value, json};
@@ -50,6 +52,56 @@ async fn the_standardwebhooks_package_verifies_our_calls_and_we_its_callback() {
     shop.work_after(Duration::ZERO).await;
     eventually("it is paid", async || api.order("A").await.1 == 16_800).await;
     assert_eq!(shop.run("A").await.receipt(2).unwrap().id.as_deref(), Some("付款-1"));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_stripe_package_can_use_the_sandbox_and_agrees_with_us_on_signatures() {
+    let store = Store::paid_through(Dialect::Stripe).await;
+    let shop = Shop::new(&store).await;
+    shop.sandbox.set_customers_away(true);
+    let (api, reference) = (Api::of(&shop).await, shop.place("A", &[]).await.reference(2));
+    shop.sandbox.books().decide(Service::Payments, "A", "succeeded").await.unwrap();
+    let Notice { headers, body } = shop.sandbox.notice(Dialect::Stripe, Service::Payments, "A", 0).await.unwrap();
+    let mut client = python("python");
+    client.arg(repository("tests/peers/stripe_client.py")).env("NO_PROXY", "127.0.0.1");
+    client.args([shop.sandbox.url(Service::Payments).trim_end_matches("/payments"), STRIPE_KEY, shop.sandbox.secret()]);
+    let signed: Value = serde_json::from_str(&output(client.args([&reference.0, &headers[0].1, &body])).await).unwrap();
+    let (header, body) = (signed["header"].as_str().unwrap().into(), signed["body"].as_str().unwrap().into());
+    assert_eq!(api.notify(&Notice { headers: vec![("stripe-signature", header)], body }).await.status, 200);
+    assert_eq!(api.order("A").await.1, 16_800);
+}
+
+#[test]
+fn the_callback_that_wechat_pay_s_own_sdk_is_tested_with_verifies() {
+    let Some(path) = sample("wechat/callback_signature.json") else { return };
+    let vector: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    let text = |name: &str| vector[name].as_str().unwrap().to_owned();
+    let keys = PlatformKeys::new(&[(text("serial"), text("certificate_pem"))].into()).unwrap();
+    let verify =
+        |body: String, now| keys.verify(&|name| Some(text(name.strip_prefix("wechatpay-")?)), body.as_bytes(), now);
+    assert_eq!(verify(text("body"), 1_624_523_846), Ok(()));
+    assert!(verify(text("body") + " ", 1_624_523_846).is_err() && verify(text("body"), 1_624_523_846 + 300).is_err());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn openssl_makes_the_signature_that_a_mini_program_is_given() {
+    let store = Store::paid_through(Dialect::WeChat).await;
+    let shop = Shop::new(&store).await;
+    shop.sandbox.set_customers_away(true);
+    shop.submit("R", &evenkeel_orders::NewOrder { payment: Some(json!({"openid": "o1"})), ..order("A") })
+        .await
+        .unwrap();
+    shop.work_after(Duration::ZERO).await;
+    let (params, folder) = (shop.run("A").await.params().unwrap().clone(), store.folder());
+    let lines =
+        ["appId", "timeStamp", "nonceStr", "package"].map(|name| format!("{}\n", params[name].as_str().unwrap()));
+    fs::write(folder.join("message"), lines.concat()).unwrap();
+    let mut openssl = Command::new("openssl");
+    output(openssl.current_dir(folder).args("dgst -sha256 -sign apiclient_key.pem -out signature message".split(' ')))
+        .await;
+    let signature =
+        output(Command::new("openssl").current_dir(folder).args(["base64", "-A", "-in", "signature"])).await;
+    assert_eq!((&params["paySign"], &params["signType"]), (&json!(signature.trim()), &json!("RSA")));
 }
 
 #[tokio::test(flavor = "multi_thread")]

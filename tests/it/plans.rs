@@ -22,7 +22,8 @@ on_every_engine!(no_console_query_reads_history);
 /// A step of a plan may read this many rows. Every table that grows with history has at least 100,000.
 const MOST_ROWS: f64 = 2000.0;
 /// The tables that do not grow with history.
-const SMALL: [&str; 16] = [
+const SMALL: [&str; 17] = [
+    "ek_statement_mappings",
     "ek_pauses",
     "ek_policy",
     "ek_alert_records",
@@ -43,7 +44,10 @@ const SMALL: [&str; 16] = [
 ];
 
 /// A table's columns, and their values in terms of the number `n` and the key `k`.
-const HISTORY: [(&str, &str); 22] = [
+const HISTORY: [(&str, &str); 25] = [
+    ("ek_statements (id, remote, name, actor, stage, created_at, finished_at)", "k, 'payments', k, 'desk', 'done', n, n"),
+    ("ek_statement_rows", "n, k, 'payments', k, 'payment', k, k, k, 1, 'CNY', n, k, 1"),
+    ("ek_differences", "n, k, 'payments', k, 'paid_there', 1, 'CNY', 'owed', '', k, 1, n, n, NULL, 0, n"),
     ("ek_cases", "k, 'desk', n, 1"),
     ("ek_alerts", "n, '{\"kind\": \"no_worker\"}', n, n"),
     ("ek_bulks (id, actor, action, per_second, created_at, started_at, result, finished_at)", "k, 'desk', 'check', 1, n, n, '[]', n"),
@@ -143,6 +147,7 @@ async fn use_every_screen(shop: &Shop<'_>, admin: &Staff) {
     }
     admin.ask(ask::GetOperations).await.unwrap();
     admin.ask(ask::GetSettings).await.unwrap();
+    admin.ask(ask::GetReconciliation).await.unwrap();
     admin.ask(ask::Reveal { case: "refused".into() }).await.unwrap();
     admin.ask(ask::PreviewBulk { filter: Filter::default(), action: BulkAction::Retry }).await.unwrap();
     for key in ["refused", "rejected"] {
@@ -238,7 +243,7 @@ fn sqlite_reads_history(step: &str, reads_to_the_end: bool) -> bool {
     let (verb, table) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
     let is_harmless = SMALL.contains(&table) || ["stored_rows", "records", "CONSTANT"].contains(&table);
     match verb {
-        "SCAN" if !reads_to_the_end && ["ek_bulks", "ek_entries"].contains(&table) => false,
+        "SCAN" if !reads_to_the_end && ["ek_bulks", "ek_entries", "ek_statements"].contains(&table) => false,
         "SCAN" => !is_harmless && !step.ends_with("_open") && !step.ends_with("_unrouted"),
         // A chart's range of samples is its page.
         "SEARCH" => {

@@ -8,13 +8,13 @@ use evenkeel_domain::{Amount, Refusal, Risk};
 use evenkeel_protocol::{CustomerLine, Role, ask};
 use evenkeel_sandbox::Service::{Payments, Refunds, Warehouse};
 use evenkeel_sandbox::{Quirk, Weather};
-use evenkeel_tests::{Api, Shop, Staff, Store, on_every_engine, order, refusal};
+use evenkeel_tests::{Api, Shop, Staff, Store, on_every_engine_and_provider, order, refusal};
 use futures_util::future::join_all;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
-on_every_engine!(
+on_every_engine_and_provider!(
     an_order_can_be_cancelled_at_every_step,
     a_cancel_that_comes_after_shipping_refunds_and_restocks_nothing,
     partial_refunds_add_up_to_the_payment_and_no_more,
@@ -53,6 +53,7 @@ async fn an_order_can_be_cancelled_at_every_step(store: &Store) {
             None => drop(shop.submit(at, &order(at)).await.unwrap()),
         }
         if at == "calling" {
+            shop.sandbox.set_quirk(Payments, at, Quirk::ReplyAfter(Duration::ZERO));
             shop.die_in_the_next_call().await;
         }
         assert_eq!((cancel(&api, at).await.status, cancel(&api, at).await.status), (202, 202));

@@ -31,7 +31,7 @@ fn deeds() -> Vec<(Value, &'static str)> {
     ];
     let any =
         json!({"saga": "S", "delivery": 999, "entry": 999, "check": 999, "row": row, "name": "n", "evidence": "seen"});
-    let others = "retry undo go_on redeliver compensate repair refund row_refunded attest refund_order refunded_elsewhere correct pause resume";
+    let others = "retry undo go_on reopen redeliver compensate repair refund row_refunded attest refund_order refunded_elsewhere correct pause resume";
     deeds.extend(others.split(' ').map(|deed| (json!({deed: any}), OPERATORS)));
     deeds
 }
@@ -62,6 +62,14 @@ fn requests(proposal: &str, bulk: &str) -> Vec<(&'static str, Value, &'static st
         ("ListAudit", json!({"filter": {}}), AUDITORS),
         ("VerifyAudit", json!(null), AUDITORS),
         ("MakeExport", json!({"export": {"report": period}, "language": "english", "zone": "UTC"}), AUDITORS),
+        (
+            "SendStatement",
+            json!({"statement": "S", "remote": "none", "name": "n", "index": 0, "of": 1, "base64": ""}),
+            AUDITORS,
+        ),
+        ("SetMapping", json!({"name": "bank"}), AUDITORS),
+        ("ListRemotes", json!(null), ADMINS),
+        ("TestRemote", json!({"name": "payments"}), ADMINS),
         ("GetSettings", json!(null), ADMINS),
         ("Administer", json!({"change": {"RemoveLimit": {"unit": "CNY"}}}), ADMINS),
         ("SurveySource", json!({"access": access}), ADMINS),
@@ -72,7 +80,7 @@ fn requests(proposal: &str, bulk: &str) -> Vec<(&'static str, Value, &'static st
         ("RemoveSource", json!({"name": "s"}), ADMINS),
     ];
     requests.extend(
-        ["GetPulse", "GetOverview", "ListProposals", "ListSources", "GetOperations"]
+        ["GetPulse", "GetOverview", "ListProposals", "ListSources", "GetOperations", "GetReconciliation"]
             .map(|name| (name, json!(null), STAFF)),
     );
     for (deed, roles) in deeds() {

@@ -3,6 +3,7 @@
 use std::time::SystemTime;
 
 use evenkeel_app::config::Config;
+use evenkeel_sandbox::Notice;
 use reqwest::header::HeaderMap;
 use reqwest::{Client, Method, RequestBuilder};
 use serde_json::Value;
@@ -90,6 +91,12 @@ impl Api {
             request.header("webhook-id", id).header("webhook-timestamp", time).header("webhook-signature", signature),
         )
         .await
+    }
+
+    /// A provider's own callback.
+    pub async fn notify(&self, Notice { headers, body }: &Notice) -> Response {
+        let request = self.client.post(format!("{}/v1/callbacks/payments", self.url)).body(body.clone());
+        Response::to(headers.iter().fold(request, |request, (name, value)| request.header(*name, value))).await
     }
 
     /// An order's state, and what was paid and refunded.

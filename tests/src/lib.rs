@@ -2,6 +2,7 @@
 
 mod api;
 mod own_server;
+mod planted;
 mod process;
 mod shop;
 mod staff;
@@ -17,6 +18,7 @@ use evenkeel_domain::Refusal;
 
 pub use self::api::{Api, Response};
 pub use self::own_server::OwnServer;
+pub use self::planted::{Planted, Side};
 pub use self::process::{Group, Server};
 pub use self::shop::{Shop, config, order, submission};
 pub use self::staff::Staff;
@@ -42,6 +44,29 @@ macro_rules! on_engines {
 #[macro_export]
 macro_rules! on_every_engine {
     ($($test:ident),+ $(,)?) => { $crate::on_engines!([sqlite Sqlite, postgres Postgres, mysql MySql]: $($test),+); };
+}
+
+/// Runs each `async fn(&Store)` with a [`Shop`] that is paid through WeChat Pay, and one that is paid through Stripe.
+#[macro_export]
+macro_rules! through_providers {
+    ($($test:ident),+ $(,)?) => { mod through { $(mod $test { $crate::through_providers!(@one $test [wechat WeChat, stripe Stripe]); })+ } };
+    (@one $test:ident [$($name:ident $dialect:ident),+]) => {$(
+        #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+        async fn $name() {
+            let store = $crate::Store::paid_through(evenkeel_sandbox::Dialect::$dialect).await;
+            super::super::$test(&store).await;
+            store.finish().await;
+        }
+    )+};
+}
+
+/// For tests of the checkout, which hold whatever keeps its books and whoever takes its money.
+#[macro_export]
+macro_rules! on_every_engine_and_provider {
+    ($($test:ident),+ $(,)?) => {
+        $crate::on_every_engine!($($test),+);
+        $crate::through_providers!($($test),+);
+    };
 }
 
 /// For what SQLite does not have: a wire, a password, two writers at once.
@@ -85,7 +110,8 @@ pub async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
 
 /// A program that `scripts/test` has built beside the tests.
 pub fn program(name: &str) -> PathBuf {
-    let path = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
+    let this = std::env::current_exe().unwrap();
+    let path = this.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).unwrap().join(name);
     assert!(path.exists(), "{} is missing; run the tests with scripts/test", path.display());
     path
 }
@@ -96,6 +122,20 @@ pub fn closed_port() -> (tokio::net::TcpSocket, u16) {
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
     let port = socket.local_addr().unwrap().port();
     (socket, port)
+}
+
+/// A file that others have published, and that is not part of this project. Without it the test has nothing to do.
+pub fn sample(name: &str) -> Option<PathBuf> {
+    let beside = || std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/samples");
+    let path = std::env::var_os("EVENKEEL_TEST_SAMPLES").map_or_else(beside, PathBuf::from).join(name);
+    if !path.exists() {
+        // Past the test harness, which would swallow it.
+        let _ = std::io::Write::write_all(
+            &mut std::io::stderr(),
+            format!("skipped: there is no sample {name}\n").as_bytes(),
+        );
+    }
+    path.exists().then_some(path)
 }
 
 /// Every row, the heading too.

@@ -1,6 +1,7 @@
 //! A shop with stock, points, the sandbox's remotes, and workers that run only when a test says so.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use evenkeel_app::config::Config;
@@ -10,8 +11,7 @@ use evenkeel_core::saga::{self, Run, Steer};
 use evenkeel_core::worker::{Queue, Settings};
 use evenkeel_core::{Result, Trace, sql};
 use evenkeel_orders::{CHECKOUT, Line, NewOrder, Orders, Submission, Submitted};
-use evenkeel_remotes::HttpRemote;
-use evenkeel_sandbox::{Quirk, Sandbox, Service};
+use evenkeel_sandbox::{Dialect, Quirk, Sandbox, Service};
 
 use crate::Store;
 use crate::api::TOKEN;
@@ -20,6 +20,8 @@ pub struct Shop<'s> {
     pub store: &'s Store,
     pub sandbox: Sandbox,
     pub workers: Workers,
+    /// The checkouts whose customers have been given their moment to pay.
+    prompted: Mutex<HashSet<String>>,
 }
 
 /// A configuration for the sandbox's remotes. It ends inside `[checkout]`.
@@ -58,6 +60,28 @@ pub fn submission<'a>(request: &'a str, order: &'a NewOrder) -> Submission<'a> {
     Submission { source: "storefront", request, order, trace: Trace::default() }
 }
 
+impl Store {
+    /// The settings of its shop's provider, unless that speaks Evenkeel's own protocol.
+    pub fn provider(&self, sandbox: &Sandbox) -> Option<String> {
+        let settings = match self.dialect? {
+            Dialect::WeChat => sandbox.wechat_settings(self.folder()).unwrap(),
+            Dialect::Stripe => sandbox.stripe_settings(),
+        };
+        Some(format!("[remotes.payments]\n{settings}timeout = '1s'\nrate = 10000\n"))
+    }
+
+    fn config(&self, sandbox: &Sandbox) -> String {
+        let mut config = config(sandbox);
+        if let Some(provider) = self.provider(sandbox) {
+            config.replace_range(
+                config.find("[remotes.payments]").unwrap()..config.find("[remotes.warehouse]").unwrap(),
+                &provider,
+            );
+        }
+        config
+    }
+}
+
 async fn workers(store: &Store, config: &str) -> Workers {
     Workers::new(&store.db, Plan::new(&Config::parse(config).unwrap()).unwrap()).await.unwrap()
 }
@@ -75,13 +99,13 @@ impl<'s> Shop<'s> {
         store.credit("stock:POT", 100, "item").await;
         store.credit(Self::POINTS, 5000, "points").await;
         let sandbox = Sandbox::start(&store.folder().join("sandbox.db")).await.unwrap();
-        let workers = workers(store, &change(config(&sandbox))).await;
-        Self { store, sandbox, workers }
+        let workers = workers(store, &change(store.config(&sandbox))).await;
+        Self { store, sandbox, workers, prompted: Mutex::default() }
     }
 
     /// Replaces the workers with ones that have another configuration, and returns the old ones.
     pub async fn deploy(&mut self, change: impl FnOnce(String) -> String) -> Workers {
-        std::mem::replace(&mut self.workers, workers(self.store, &change(config(&self.sandbox))).await)
+        std::mem::replace(&mut self.workers, workers(self.store, &change(self.store.config(&self.sandbox))).await)
     }
 
     pub fn orders(&self) -> &Orders {
@@ -104,16 +128,31 @@ impl<'s> Shop<'s> {
 
     pub async fn work_after(&self, wait: Duration) {
         self.store.later(wait);
-        while self.workers.pass().await.unwrap() > 0 {}
+        while self.workers.pass().await.unwrap() > 0 || self.prompt_customers().await {}
+    }
+
+    /// WeChat Pay and Stripe begin every payment as pending. Each is asked about once more without waiting, so that a
+    /// test's orders go as far as they would with a provider that charges at once.
+    async fn prompt_customers(&self) -> bool {
+        if self.store.dialect.is_none() {
+            return false;
+        }
+        let mut pending = self
+            .store
+            .column::<String>(
+                "SELECT id FROM ek_sagas WHERE cause = 'pending' AND step = 'payment' AND direction = 'forward'",
+            )
+            .await;
+        pending.retain(|id| self.prompted.lock().unwrap().insert(id.clone()));
+        self.store.execute(sql!("UPDATE ek_sagas SET due_at = 0 WHERE lease IS NULL AND id IN").list(&pending)).await;
+        !pending.is_empty()
     }
 
     /// A worker makes the checkout's next call, and dies before it records the outcome.
     pub async fn die_in_the_next_call(&self) {
-        let secret = self.sandbox.secret().into();
-        let remote = |name: &str| {
-            let service = if name == "payments" { Service::Payments } else { Service::Warehouse };
-            Some(Arc::new(HttpRemote::new(&self.sandbox.url(service), &secret, Duration::from_secs(1)).unwrap()) as _)
-        };
+        let config = Config::parse(&self.store.config(&self.sandbox)).unwrap();
+        let remote =
+            |name: &str| -> Option<Arc<_>> { config.remotes[name].connect(name, &config.folder).unwrap().steps };
         let (queue, _) = self.orders().orchestrators(Settings::default(), remote).await.unwrap();
         queue.perform(queue.claim(&queue.lanes()).await.unwrap().remove(0)).await;
     }

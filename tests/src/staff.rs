@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use evenkeel_console::{Console, Entrance};
 use evenkeel_core::{Db, id, sql};
 use evenkeel_domain::Filter;
 use evenkeel_protocol::{
-    Acted, Ask, BulkAction, BulkPreview, Case, Change, Deed, Failure, Offer, Policy, Request, Role, Settings, ask,
+    Acted, Ask, BulkAction, BulkPreview, Case, Change, Deed, Failure, Offer, PART_BYTES, Policy, Request, Role,
+    Settings, ask,
 };
 use evenkeel_watch::{NoVault, Sources};
 
@@ -74,7 +77,9 @@ impl Staff {
                     .filter(|it| !it.state.is_finished())
                     .flat_map(|it| [it.retry, it.write_off]),
             )
-            .chain(watched);
+            .chain(watched)
+            .chain(case.differences.into_iter().map(|it| it.write_off))
+            .chain(case.answers.suggested);
         offers.find(|offer| offer.deed.code() == deed).unwrap_or_else(|| panic!("{key} offers no {deed}"))
     }
 
@@ -83,6 +88,26 @@ impl Staff {
         let Offer { mut deed, version, .. } = self.offer(key, deed).await;
         deed.evidence_mut().into_iter().for_each(|evidence| *evidence = "seen in the portal".into());
         self.act(change(deed), version).await
+    }
+
+    /// Sends a statement of the remote `payments` in small parts, and returns its id.
+    pub async fn hand_in(&self, name: &str, file: &[u8]) -> String {
+        let (statement, parts) = (id::random(20), Vec::from_iter(file.chunks(PART_BYTES.min(file.len().div_ceil(3)))));
+        for (part, index) in parts.iter().zip(0..) {
+            let (statement, remote, name, of) = (statement.clone(), "payments".into(), name.into(), parts.len() as u32);
+            let part = ask::SendStatement {
+                statement,
+                remote,
+                name,
+                zone: None,
+                index,
+                of,
+                base64: BASE64_STANDARD.encode(part),
+            };
+            // As after a reply that was lost.
+            self.ask(part.clone()).await.and(self.ask(part).await).unwrap();
+        }
+        statement
     }
 
     /// The oldest proposal.

@@ -9,6 +9,7 @@ use evenkeel_core::db::{Access, Sql};
 use evenkeel_core::ledger::{self, Posting};
 use evenkeel_core::{Db, Engine, id, verify};
 use evenkeel_domain::{Amount, millis};
+use evenkeel_sandbox::Dialect;
 use serde::de::DeserializeOwned;
 use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
@@ -18,6 +19,8 @@ pub struct Store {
     pub db: Db,
     pub url: String,
     pub engine: Engine,
+    /// The protocol in which its shop's payments are made, if not Evenkeel's own.
+    pub dialect: Option<Dialect>,
     folder: TempDir,
     name: String,
     tampered: AtomicBool,
@@ -49,6 +52,10 @@ impl Store {
         store
     }
 
+    pub async fn paid_through(dialect: Dialect) -> Self {
+        Self { dialect: Some(dialect), ..Self::new(Engine::Sqlite).await }
+    }
+
     /// Without any table.
     pub async fn empty(engine: Engine) -> Self {
         let (folder, name) = (TempDir::new().unwrap(), format!("test_{}", id::random(12).to_lowercase()));
@@ -61,7 +68,7 @@ impl Store {
             url.into()
         };
         let db = Db::connect(&url, Access::Create).await.unwrap();
-        Self { db, url, engine, folder, name, tampered: AtomicBool::new(false) }
+        Self { db, url, engine, dialect: None, folder, name, tampered: AtomicBool::new(false) }
     }
 
     /// A view of a SQLite file that something else owns.

@@ -7,6 +7,7 @@ mod databases;
 mod day;
 mod managing;
 mod office;
+mod reconciling;
 mod sagas;
 mod screens;
 mod stories;

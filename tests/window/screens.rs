@@ -46,15 +46,23 @@ impl Tour<'_> {
 
     async fn everything(&self, unknown: &str) {
         let window = self.window;
-        for place in ["overview", "approvals", "operations", "audit", "sources", "book-ledger"] {
+        for place in ["overview", "approvals", "operations", "audit", "sources", "book-ledger", "reconciliation"] {
             self.visit(place, &[]).await;
         }
+        window.click(&self.word("discrepancy-refunded_there")).await;
+        window.click_at("//tr[contains(., '¥20.00') and td[5]]//button[contains(@class, 'link')]").await;
+        window.sees(&self.word("side-here")).await;
+        self.look("difference").await;
         for book in ["book-orders", "book-sagas", "book-outbox"] {
             self.visit(book, &["book-all"]).await;
             window.click_at(&format!("//main//button[. = '{}']", self.word("book-open"))).await;
         }
         self.visit("reports", &["days-yesterday"]).await;
-        self.visit("settings", &["settings-limits", "settings-thresholds", "settings-alerts", "settings-users"]).await;
+        self.visit(
+            "settings",
+            &["settings-limits", "settings-thresholds", "settings-alerts", "settings-remotes", "settings-users"],
+        )
+        .await;
         window.click(&self.word("user-role-button")).await;
         self.look_and_close("role").await;
         self.visit("attention", &[]).await;

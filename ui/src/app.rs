@@ -26,6 +26,7 @@ pub enum Route {
     Audit,
     Operations,
     Book(Book),
+    Reconciliation,
     Reports,
     Settings,
 }
@@ -123,6 +124,15 @@ pub fn root() -> impl IntoView {
         }
     };
     set_interval(tick, Duration::from_secs(1));
+
+    // A file that is dropped beside its place would otherwise be opened instead of this page.
+    let keep_out = |event: web_sys::DragEvent| {
+        if event.data_transfer().is_some_and(|dragged| dragged.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+        }
+    };
+    window_event_listener(leptos::ev::dragover, keep_out);
+    window_event_listener(leptos::ev::drop, keep_out);
 
     app.preferences.read_untracked().apply();
     // Words and times are written when a page is made, so it is made anew for another language or zone.

@@ -66,6 +66,14 @@ pub fn offset_ms(at: Timestamp) -> i64 {
     i64::from(local(at).offset().fix().local_minus_utc()) * 1000
 }
 
+/// Those that are worth choosing from, each as an option with its name.
+pub fn zones() -> impl Iterator<Item = (Option<String>, String)> {
+    let names = chrono_tz::TZ_VARIANTS.iter().map(|zone| zone.name());
+    names
+        .filter(|name| *name == "UTC" || (name.contains('/') && !name.starts_with("Etc/")))
+        .map(|name| (Some(name.into()), name.into()))
+}
+
 /// This computer's, such as `Asia/Shanghai`.
 pub fn zone_name() -> String {
     let options = js_sys::Intl::DateTimeFormat::default().resolved_options();

@@ -8,15 +8,14 @@ use std::time::Duration;
 use evenkeel_core::outbox::Subscription;
 use evenkeel_core::saga::{Definition, OnFailure, Signals, StepSpec};
 use evenkeel_core::worker::Settings;
-use evenkeel_domain::{Destination, Remote};
+use evenkeel_domain::{Bills, KnownRemote};
 use evenkeel_flows::{Declaration, Remotes};
 use evenkeel_orders::{CHECKOUT, Checkout, REFUND, Stock, step};
-use evenkeel_remotes::{Chat, ChatFormat, GrpcRemote, HttpRemote, RabbitMq, SetupError};
+
 use evenkeel_sources::Source;
 use evenkeel_watch::{NoVault, Provider, Vault, repair};
-use secrecy::ExposeSecret;
 
-use crate::config::{self, Config, ConfigError, Mode, OnFulfilmentFailure, RemoteKind};
+use crate::config::{self, Config, ConfigError, Connected, Mode, OnFulfilmentFailure};
 
 const CHECK_RATE: NonZeroU32 = NonZeroU32::new(2).unwrap();
 
@@ -30,21 +29,23 @@ pub struct Plan {
     pub(crate) choreographies: Vec<(String, Vec<(String, Signals)>)>,
     pub(crate) keep_messages: Duration,
     pub(crate) sources: Vec<Source>,
-    /// Every remote. One that can be asked about a watched row's payment, and refund it, has the means to.
-    pub(crate) providers: BTreeMap<String, Option<(Provider, StepSpec)>>,
+    pub(crate) known: Vec<KnownRemote>,
+    /// The remotes that can be asked about a watched row's payment, and refund it.
+    pub(crate) providers: BTreeMap<String, (Provider, StepSpec)>,
+    /// The providers whose statements are downloaded.
+    pub(crate) bills: BTreeMap<String, Arc<dyn Bills>>,
     /// Where the passwords of stored sources are.
     pub(crate) vault: Arc<dyn Vault>,
 }
 
-type Connected = (Option<Arc<dyn Remote>>, Arc<dyn Destination>);
-
 impl Plan {
     pub fn new(config: &Config) -> Result<Self, ConfigError> {
-        let (mut remotes, mut destinations) = (Remotes::new(), BTreeMap::new());
+        let (mut remotes, mut destinations, mut bills) = (Remotes::new(), BTreeMap::new(), BTreeMap::new());
         for (name, remote) in &config.remotes {
-            let (steps, destination) = connect(name, remote)?;
+            let Connected { steps, messages, bills: its_bills } = remote.connect(name, &config.folder)?;
             remotes.extend(steps.map(|steps| (name.clone(), steps)));
-            destinations.insert(name, destination);
+            destinations.extend(messages.map(|messages| (name, messages)));
+            bills.extend(its_bills.map(|its_bills| (name.clone(), its_bills)));
         }
         let mut plan = Self {
             settings: Settings { lease: config.workers.lease, concurrency: config.workers.concurrency },
@@ -55,18 +56,22 @@ impl Plan {
             choreographies: Vec::new(),
             keep_messages: config.outbox.keep,
             sources: config.sources(),
+            known: config.known_remotes(),
             providers: BTreeMap::new(),
+            bills,
             vault: Arc::new(NoVault),
         };
         // A source that a person stores later may name any remote.
         for (name, config::Remote { timeout, give_up_after, check_rate, .. }) in &config.remotes {
             let (timeout, give_up_after, per_second) = (*timeout, *give_up_after, check_rate.unwrap_or(CHECK_RATE));
-            let repairs = Subscription::new(&format!("{}{name}", repair::LANE), &[""; 0], destinations[name].clone());
-            plan.subscriptions.push(Subscription { timeout, give_up_after, remote: name.clone(), ..repairs });
-            let step = StepSpec { timeout, give_up_after, ..Checkout::new(name, name).payment };
+            if let Some(destination) = destinations.get(name) {
+                let repairs = Subscription::new(&format!("{}{name}", repair::LANE), &[""; 0], destination.clone());
+                plan.subscriptions.push(Subscription { timeout, give_up_after, remote: name.clone(), ..repairs });
+            }
+            let step = timed(config, Checkout::new(name, name).payment, "").ok();
             let provider =
-                plan.remotes.get(name).map(|remote| (Provider { remote: remote.clone(), timeout, per_second }, step));
-            plan.providers.insert(name.clone(), provider);
+                plan.remotes.get(name).map(|remote| Provider { remote: remote.clone(), timeout, per_second }).zip(step);
+            plan.providers.extend(provider.map(|provider| (name.clone(), provider)));
         }
         for config::Subscription { name, topics, remote, concurrency, rate } in &config.subscriptions {
             let config::Remote { timeout, give_up_after, .. } = *config.remote(remote, "a subscription's remote")?;
@@ -78,7 +83,10 @@ impl Plan {
             {
                 return Err(ConfigError(format!("the subscription name \"{name}\" is taken; give it another `name`")));
             }
-            let subscription = Subscription::new(name, topics, destinations[remote].clone());
+            let destination = destinations.get(remote).ok_or_else(|| {
+                ConfigError(format!("{remote} is a payment provider, which cannot be a subscription's remote"))
+            })?;
+            let subscription = Subscription::new(name, topics, destination.clone());
             let concurrency = concurrency.map(|limit| limit.get().into());
             plan.subscriptions.push(Subscription {
                 timeout,
@@ -137,37 +145,23 @@ impl Plan {
     }
 }
 
-fn connect(name: &str, remote: &config::Remote) -> Result<Connected, ConfigError> {
-    fn both(remote: impl Remote + Destination) -> Connected {
-        let remote = Arc::new(remote);
-        (Some(remote.clone()), remote)
-    }
-    let url = remote.url(name)?;
-    let url = url.expose_secret();
-    let chat = |format| Chat::new(format, url, remote.timeout).map(|chat| (None, Arc::new(chat) as _));
-    let connected: Result<Connected, SetupError> = match remote.kind {
-        RemoteKind::Http => HttpRemote::new(url, &remote.secret(name)?, remote.timeout).map(both),
-        RemoteKind::Grpc => GrpcRemote::new(url, &remote.secret(name)?, remote.timeout).map(both),
-        RemoteKind::Slack => chat(ChatFormat::Slack),
-        RemoteKind::Wecom => chat(ChatFormat::WeCom),
-        RemoteKind::Rabbitmq => RabbitMq::new(url, remote.exchange.as_deref().unwrap_or("amq.topic"))
-            .map(|broker| (None, Arc::new(broker) as _)),
-    };
-    connected.map_err(|error| ConfigError(format!("remotes.{name}: {error}")))
-}
-
 /// The step with its remote's timings. `key` is what names that remote.
 fn timed(config: &Config, step: StepSpec, key: &str) -> Result<StepSpec, ConfigError> {
     let config::Remote { kind, timeout, give_up_after, .. } =
         *config.remote(step.remote.as_deref().unwrap_or_default(), key)?;
     if !kind.answers() {
         return Err(ConfigError(format!("{key} is a broker or a chat, which can take messages but cannot be a step")));
+    } else if kind.is_a_provider() && !step.takes_money {
+        return Err(ConfigError(format!("{key} is a payment provider, which can only be checkout.payment")));
     }
-    Ok(StepSpec { timeout, give_up_after, ..step })
+    Ok(StepSpec { timeout, give_up_after, resend_within: kind.resend_within(), ..step })
 }
 
 fn checkout(config: &Config, settings: &config::Checkout) -> Result<Checkout, ConfigError> {
     let Checkout { payment, fulfilment, .. } = Checkout::new(&settings.payment, &settings.fulfilment);
+    if let Some(key) = config.remote(&settings.payment, "checkout.payment")?.lacks_for_checkout() {
+        return Err(ConfigError(format!("remotes.{}.{key} is missing, and the checkout needs it", settings.payment)));
+    }
     let on_failure = match settings.on_fulfilment_failure {
         OnFulfilmentFailure::Block => OnFailure::Block,
         OnFulfilmentFailure::Refund => OnFailure::Compensate,

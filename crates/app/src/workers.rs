@@ -1,16 +1,18 @@
 //! Starts and stops the workers, and the API beside them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use evenkeel_console::{alerts, bulk, history};
+use evenkeel_console::{alerts, bulk, history, keep_at};
 use evenkeel_core::outbox::{self, Dispatcher};
 use evenkeel_core::saga::Choreography;
 use evenkeel_core::worker::{Shift, presence};
 use evenkeel_core::{Db, Result};
+use evenkeel_domain::{Bills, KnownRemote};
 use evenkeel_flows::Flows;
 use evenkeel_server::{Clients, Site};
-use evenkeel_watch::{Asking, Sources, remotes, sampler};
+use evenkeel_watch::{Asking, Provider, Sources, probes, remotes, sampler};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -23,6 +25,8 @@ pub struct Workers {
     shifts: Vec<Arc<dyn Shift>>,
     sources: Arc<Sources>,
     keep_messages: Duration,
+    providers: Arc<BTreeMap<String, Provider>>,
+    bills: Arc<BTreeMap<String, Arc<dyn Bills>>>,
 }
 
 impl Workers {
@@ -38,12 +42,18 @@ impl Workers {
             keep_messages,
             sources,
             providers,
+            known,
+            bills,
             vault,
         } = plan;
-        let steps: Vec<_> = providers.values().flatten().map(|(_, step)| step.clone()).collect();
+        let steps: Vec<_> = providers.values().map(|(_, step)| step.clone()).collect();
         let flows = Flows::new(db, settings, remotes, &steps, checkout, sagas).await?;
-        for (name, provider) in &providers {
-            db.transact(|tx| Box::pin(remotes::register(tx, name, provider.as_ref().map(|(_, step)| step)))).await?;
+        for KnownRemote { name, listens, .. } in &known {
+            let step = providers.get(name).map(|(_, step)| step);
+            db.transact(|tx| Box::pin(remotes::register(tx, name, step, *listens))).await?;
+            if !bills.contains_key(name) {
+                db.transact(|tx| Box::pin(evenkeel_reconcile::bills::forget(tx, name))).await?;
+            }
         }
         let sources = Sources::new(db, vault, sources);
         sources.register().await?;
@@ -53,9 +63,9 @@ impl Workers {
         }
         let mut shifts = flows.shifts().to_vec();
         shifts.push(Arc::new(Dispatcher::new(db, settings, subscriptions).await?));
-        let providers = providers.into_iter().filter_map(|(name, provider)| Some((name, provider?.0))).collect();
-        shifts.push(Arc::new(Asking::new(db, settings, providers)));
-        Ok(Self { flows, shifts, sources, keep_messages })
+        let providers: BTreeMap<_, _> = providers.into_iter().map(|(name, (provider, _))| (name, provider)).collect();
+        shifts.push(Arc::new(Asking::new(db, settings, providers.clone())));
+        Ok(Self { flows, shifts, sources, keep_messages, providers: providers.into(), bills: bills.into() })
     }
 
     pub fn sources(&self) -> &Arc<Sources> {
@@ -72,7 +82,9 @@ impl Workers {
         for shift in &self.shifts {
             jobs += shift.pass().await?;
         }
-        Ok(jobs)
+        jobs += probes::pass(self.flows.db(), &self.providers).await?
+            + evenkeel_reconcile::bills::pass(&self.sources, &self.bills).await?;
+        Ok(jobs + evenkeel_reconcile::pass(&self.sources).await?)
     }
 
     pub fn start(self) -> Running {
@@ -81,6 +93,18 @@ impl Workers {
         running.spawn(|stop| bulk::run(db.clone(), stop));
         running.spawn(|stop| presence::run(db.clone(), stop));
         running.spawn(|stop| outbox::keep_pruning(db.clone(), self.keep_messages, stop));
+        running.chore(
+            "tests of remotes",
+            Duration::from_secs(2),
+            (db.clone(), self.providers),
+            |(db, providers)| async move { probes::pass(&db, &providers).await },
+        );
+        running.chore(
+            "downloads of statements",
+            Duration::from_mins(1),
+            (self.sources.clone(), self.bills),
+            |(sources, bills)| async move { evenkeel_reconcile::bills::pass(&sources, &bills).await },
+        );
         for shift in self.shifts {
             running.spawn(|stop| shift.run(stop));
         }
@@ -102,17 +126,33 @@ impl Running {
         running
     }
 
-    /// Also samples the sources and the overview, and calls no remote.
+    /// Also samples the sources and the overview and reconciles statements, and calls no remote.
     pub fn watching(sources: &Arc<Sources>) -> Self {
         let mut running = Self::alerting(sources.db());
         running.spawn(|stop| history::run(sources.db().clone(), stop));
         running.spawn(|stop| sampler::run(sources.clone(), stop));
+        running.chore("reconciliation", Duration::from_secs(1), sources.clone(), |sources| async move {
+            evenkeel_reconcile::pass(&sources).await
+        });
         running
     }
 
     /// Also serves the HTTP API and the console.
     pub fn serve(&mut self, listener: TcpListener, flows: Arc<Flows>, clients: Clients, site: Site) {
         self.spawn(|stop| evenkeel_server::serve(listener, flows, clients, site, stop));
+    }
+
+    /// It pauses only after a pass that found nothing to do.
+    fn chore<T, F>(&mut self, name: &'static str, pause: Duration, with: T, pass: fn(T) -> F)
+    where
+        T: Clone + Send + Sync + 'static,
+        F: Future<Output = Result<usize>> + Send + 'static,
+    {
+        let pass = move || {
+            let pass = pass(with.clone());
+            async move { Ok(if pass.await? > 0 { Duration::ZERO } else { pause }) }
+        };
+        self.spawn(|stop| keep_at(name, stop, pass));
     }
 
     pub(crate) fn spawn<F: Future<Output = ()> + Send + 'static>(&mut self, task: impl FnOnce(CancellationToken) -> F) {

@@ -3,6 +3,7 @@
 mod admin;
 mod inspect;
 mod service;
+mod statement;
 mod status;
 mod user;
 mod verify;
@@ -62,6 +63,16 @@ enum Command {
         #[arg(long, value_name = "SEQ:HASH")]
         head: Option<verify::Head>,
     },
+    /// Read a provider's statement and print its totals. It needs no database
+    Statement(statement::File),
+    /// Compare a statement with the books, and open a case for each difference
+    Reconcile {
+        #[command(flatten)]
+        file: statement::File,
+        /// The provider that it is from
+        #[arg(long, value_name = "NAME")]
+        remote: String,
+    },
     /// Manage the console's users
     #[command(subcommand)]
     User(user::User),
@@ -90,6 +101,7 @@ async fn run(Arguments { config, database, command }: Arguments) -> Result<ExitC
     match command {
         Command::Demo(options) => return service::demo(options).await.map(|()| ExitCode::SUCCESS),
         Command::Inspect(inspect) => return inspect.run().await.map(|()| ExitCode::SUCCESS),
+        Command::Statement(file) => return file.read().map(|()| ExitCode::SUCCESS),
         _ => {}
     }
     let path = config.as_deref().or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists()));
@@ -125,7 +137,8 @@ async fn run(Arguments { config, database, command }: Arguments) -> Result<ExitC
         },
         Command::Serve(listen) => service::work(db, &config, Some(listen)).await?,
         Command::Work => service::work(db, &config, None).await?,
-        Command::Demo(_) | Command::Inspect(_) => unreachable!("they need no database"),
+        Command::Demo(_) | Command::Inspect(_) | Command::Statement(_) => unreachable!("they need no database"),
+        Command::Reconcile { file, remote } => exit = file.reconcile(db, &config, &remote).await?,
         Command::Status { json } => exit = status::run(Some(db), &config, json).await?,
         Command::Verify { head } => exit = verify::run(db, head).await?,
         Command::User(command) => command.run(db).await?,

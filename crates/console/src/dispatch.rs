@@ -10,8 +10,8 @@ use crate::action::{self, approval};
 use crate::session::{self, Permit};
 use crate::sources::setup::Setup;
 use crate::{
-    Console, Entrance, audit, books, bulk, case, export, failure, history, operations, overview, records, reply,
-    report, search, settings, sign_in, sources, user,
+    Console, Entrance, audit, books, bulk, case, export, failure, history, operations, overview, reconciliation,
+    records, reply, report, search, settings, sign_in, sources, user,
 };
 
 impl Console {
@@ -94,6 +94,21 @@ impl Console {
             R::SaveSource(ask) => reply(ask, setup.save(ask).await?),
             R::RemoveSource(ask) => reply(ask, setup.remove(&ask.name).await?),
 
+            R::GetReconciliation(ask) => {
+                reply(ask, self.read(|tx| Box::pin(reconciliation::reconciliation(tx))).await?)
+            }
+            R::SendStatement(ask) => {
+                reply(ask, self.write(|tx| Box::pin(reconciliation::receive(tx, permit, ask))).await?)
+            }
+            R::SetMapping(ask @ ask::SetMapping { name, mapping }) => reply(
+                ask,
+                self.write(|tx| Box::pin(reconciliation::set_mapping(tx, permit, name, mapping.as_deref()))).await?,
+            ),
+
+            R::ListRemotes(ask) => reply(ask, self.read(|tx| Box::pin(operations::remote_tests(tx))).await?),
+            R::TestRemote(ask) => {
+                reply(ask, self.write(|tx| Box::pin(evenkeel_watch::probes::want(tx, &ask.name))).await?)
+            }
             R::GetSettings(ask) => reply(ask, self.read(|tx| Box::pin(settings::settings(tx))).await?),
             R::Administer(ask) => {
                 reply(ask, settings::change(db, permit.holder(), &ask.change).await.map_err(failure)?)

@@ -16,6 +16,7 @@ mod mask;
 mod operations;
 pub mod overview;
 mod policy;
+pub mod reconciliation;
 pub mod records;
 mod report;
 mod search;
@@ -102,8 +103,8 @@ impl Console {
     }
 }
 
-/// Does a chore again and again until `stop`, and rides out a database that goes away.
-async fn keep_at<F: Future<Output = Result<Duration>>>(chore: &str, stop: CancellationToken, pass: impl Fn() -> F) {
+/// Does a chore again and again until `stop`, and rides out a database that goes away. Each pass gives the pause after it.
+pub async fn keep_at<F: Future<Output = Result<Duration>>>(chore: &str, stop: CancellationToken, pass: impl Fn() -> F) {
     const AFTER_A_FAILURE: Duration = Duration::from_secs(5);
     while let Some(passed) = stop.run_until_cancelled(pass()).await {
         let pause =

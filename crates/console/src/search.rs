@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::mask;
 
 /// What is matched, the indexed column, the case's key, and where the two are.
-const PLACES: [(MatchedBy, &str, &str, &str); 13] = [
+const PLACES: [(MatchedBy, &str, &str, &str); 15] = [
     (MatchedBy::Order, "order_no", "order_no", "ek_orders"),
     (MatchedBy::Reference, "id", "subject", "ek_sagas"),
     (
@@ -34,6 +34,13 @@ const PLACES: [(MatchedBy, &str, &str, &str); 13] = [
     (MatchedBy::Row, "row_key", "case_key", "ek_findings [by ek_findings_key]"),
     (MatchedBy::Provider, "remote_id", "subject", "ek_attestations [by ek_attestations_remote]"),
     (MatchedBy::Provider, "remote_id", "case_key", "ek_checks [by ek_checks_remote]"),
+    (MatchedBy::Provider, "party", "case_key", "ek_differences [by ek_differences_party]"),
+    (
+        MatchedBy::Provider,
+        "r.payment_id",
+        "(SELECT case_key FROM ek_differences d [by ek_differences_party] WHERE d.party = r.party AND d.remote = r.remote)",
+        "ek_statement_rows r [by ek_statement_rows_payment_id]",
+    ),
 ];
 
 /// Beginnings would give a masked id away a character at a time, so a viewer finds a customer only by all of it.

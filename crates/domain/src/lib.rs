@@ -7,6 +7,7 @@ mod record;
 mod refusal;
 mod remote;
 mod saga;
+mod statement;
 mod survey;
 mod time;
 mod watched;
@@ -16,8 +17,11 @@ pub use language::Language;
 pub use outcome::{Answer, Fault, Happening, Receipt, Undo};
 pub use record::{AgeBand, Cause, Filter, Kind, Record, Risk, State, Tally};
 pub use refusal::{Problem, Refusal};
-pub use remote::{Acceptance, Callback, CallbackError, Destination, Envelope, Remote};
+pub use remote::{Acceptance, Bills, Callback, CallbackError, Destination, Envelope, Headers, KnownRemote, Remote};
 pub use saga::{Action, Call, Direction, Reference, Step};
+pub use statement::{
+    ColumnMapping, Discrepancy, Flaw, FlawKind, Format, Reconciled, RowKind, Side, Stage, Summary, Totals,
+};
 pub use survey::{
     Cost, Draft, Epoch, Example, Recognised, Sketch, StatusValue, Survey, TableDraft, TableTrial, TimeColumn, Trial,
 };

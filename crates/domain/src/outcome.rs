@@ -9,9 +9,13 @@ use crate::{Amount, codes};
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Succeeded(Receipt),
-    /// It has the request and is not finished. `params` is what a storefront needs to collect a payment.
+    /// It has the request and is not finished.
     Pending {
+        /// What a storefront needs to collect a payment.
         params: Option<serde_json::Value>,
+        /// The remote's own number for it, which later calls are told.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        id: Option<String>,
     },
     /// It did not take effect, and never will under this reference unless it is sent again.
     Failed {
@@ -23,6 +27,8 @@ pub enum Answer {
 }
 
 impl Answer {
+    /// Pending, with nothing more to say.
+    pub const PENDING: Self = Self::Pending { params: None, id: None };
     /// What this means as the answer to a cancellation.
     pub fn into_undo(self) -> Result<Undo, Fault> {
         match self {

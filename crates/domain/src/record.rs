@@ -90,6 +90,8 @@ codes! {
         Orphaned,
         /// It was refunded because the table said unpaid, and the table now says paid.
         RefundedHere,
+        /// A provider's statements disagree with the books. The record's step is the code of the discrepancy.
+        StatementDiffers,
     }
 }
 

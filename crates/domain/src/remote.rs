@@ -1,5 +1,6 @@
 //! What a kind of remote (HTTP, a payment provider, a broker) implements.
 
+use std::io::Write;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -23,8 +24,43 @@ pub trait Remote: Send + Sync + 'static {
 
     async fn refund_status(&self, call: &Call) -> Result<Answer, Fault>;
 
-    /// Checks that a callback comes from this remote, and reads it.
-    fn callback(&self, header: &dyn Fn(&str) -> Option<String>, body: &[u8]) -> Result<Callback, CallbackError>;
+    /// Checks that a callback comes from this remote, and reads it. `None` if it is about nothing of ours.
+    fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError>;
+
+    /// Whether a request moves no money by itself, and only gives the `params` with which a customer then pays. Sending
+    /// it again is then a harmless way to get those, or to have something to close.
+    fn only_prepares(&self) -> bool {
+        false
+    }
+
+    /// Shows that the remote can be reached and accepts our credentials, and changes nothing there. The call's
+    /// reference has never been used.
+    async fn probe(&self, call: &Call) -> Result<(), Fault> {
+        self.status(call).await.map(drop)
+    }
+}
+
+/// Finds a header by its name in lower case.
+pub type Headers<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// A provider that hands out a statement for each of its days.
+#[async_trait]
+pub trait Bills: Send + Sync + 'static {
+    /// The last day whose statement should be ready at `now`, counted from 1970.
+    fn last_day(&self, now: Timestamp) -> i64;
+
+    /// Writes that day's statement, and returns a name for it. `None` if the provider has none for the day.
+    async fn download(&self, day: i64, into: &mut (dyn Write + Send)) -> Result<Option<String>, Fault>;
+}
+
+/// A remote that a worker has been started with.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct KnownRemote {
+    pub name: String,
+    /// It can be asked about payments.
+    pub answers: bool,
+    /// It takes messages, such as repairs.
+    pub listens: bool,
 }
 
 /// What a remote reports without being asked.

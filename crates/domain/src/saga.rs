@@ -41,12 +41,33 @@ pub struct Call {
     pub undo_reference: Reference,
     /// Set once the step is known to have taken effect.
     pub receipt: Option<Receipt>,
+    /// The remote's own number for the request, if it has given one.
+    pub remote_id: Option<String>,
+    /// Whether the remote has ever given `params`, with which a customer may be paying.
+    pub gave_params: bool,
     /// Whether an earlier call in this direction may have reached the remote.
     pub repeated: bool,
     /// Whether the remote would still recognise that earlier call, if it were sent again.
     pub may_resend: bool,
     pub correlation_id: String,
     pub traceparent: Option<String>,
+}
+
+impl Call {
+    /// For asking about a request, which must not be sent again.
+    pub fn about(reference: Reference, correlation_id: String) -> Self {
+        Self {
+            undo_reference: reference.clone(),
+            reference,
+            receipt: None,
+            remote_id: None,
+            gave_params: false,
+            repeated: true,
+            may_resend: false,
+            correlation_id,
+            traceparent: None,
+        }
+    }
 }
 
 /// One step of a saga that happens outside our database. Each method may be called any number of times with one

@@ -105,6 +105,7 @@ async fn start_refund(
         refund_id: id::new(tx.now()),
         order_no: order_no.into(),
         payment: checkout.reference(paid_at),
+        payment_id: checkout.remote_id(paid_at).cloned(),
         entry: entry.id,
         amount: Amount::new(amount, entry.unit),
         reason: reason.map(Into::into),

@@ -23,6 +23,8 @@ pub struct Refunding {
     /// The case: one of our orders, or a watched one.
     pub order_no: String,
     pub payment: Reference,
+    /// The provider's own number for the payment.
+    pub payment_id: Option<String>,
     /// The payment's entry in the ledger.
     pub entry: i64,
     pub amount: Amount,
@@ -107,7 +109,8 @@ struct Provider(Arc<dyn Remote>);
 
 /// To the provider, this step's reference is that of a refund of the payment.
 fn of_payment(refund: &Refunding, call: &Call) -> Call {
-    Call { reference: refund.payment.clone(), undo_reference: call.reference.clone(), ..call.clone() }
+    let (reference, remote_id) = (refund.payment.clone(), refund.payment_id.clone());
+    Call { reference, remote_id, undo_reference: call.reference.clone(), ..call.clone() }
 }
 
 #[async_trait]

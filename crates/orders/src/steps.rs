@@ -40,12 +40,24 @@ impl Step<Order> for Payment {
     }
 
     async fn check(&self, order: &Order, call: &Call) -> Result<Answer, Fault> {
-        if order.amount == 0 { self.execute(order, call).await } else { with_amount(self.0.status(call).await?) }
+        if order.amount == 0 {
+            return self.execute(order, call).await;
+        }
+        let answer = with_amount(self.0.status(call).await?)?;
+        // The reply that had the storefront's `params` was lost, and only the request itself gives them.
+        if matches!(answer, Answer::Pending { params: None, .. })
+            && self.may_prepare(call)
+            && call.may_resend
+            && let again @ Answer::Pending { .. } = self.execute(order, call).await?
+        {
+            return Ok(again);
+        }
+        Ok(answer)
     }
 
     async fn compensate(&self, order: &Order, call: &Call) -> Result<Undo, Fault> {
         if call.receipt.is_none() && order.amount > 0 {
-            return with_amount(self.0.cancel(call).await?)?.into_undo();
+            return self.close(order, call).await;
         }
         // No refund can start once the checkout has turned back, so when those in flight have ended, the rest is fixed.
         let books = self.1.snapshot(|tx| {
@@ -58,7 +70,7 @@ impl Step<Order> for Payment {
         let (entry, never_taken, is_contradicted) = books.await.map_err(|error| Fault::NotSent(error.to_string()))?;
         match entry {
             // It can still be paid until it is closed. If it has been, asking about the correction finds that out.
-            Some(entry) if entry.amount == never_taken => match self.0.cancel(call).await?.into_undo()? {
+            Some(entry) if entry.amount == never_taken => match self.close(order, call).await? {
                 Undo::TookEffect(_) => Ok(Undo::Undone),
                 undo => Ok(undo),
             },
@@ -74,6 +86,22 @@ impl Step<Order> for Payment {
 }
 
 impl Payment {
+    fn may_prepare(&self, call: &Call) -> bool {
+        self.0.only_prepares() && !call.gave_params
+    }
+
+    /// Some providers cannot close what they have not seen, though its request may still arrive. It is then made, in
+    /// order to be closed.
+    async fn close(&self, order: &Order, call: &Call) -> Result<Undo, Fault> {
+        let mut answer = self.0.cancel(call).await?;
+        if answer == Answer::NotFound && self.may_prepare(call) {
+            answer = match self.execute(order, call).await? {
+                Answer::Pending { id, .. } => self.0.cancel(&Call { remote_id: id, ..call.clone() }).await?,
+                settled => settled,
+            };
+        }
+        with_amount(answer)?.into_undo()
+    }
     /// A refund that may have been sent before is asked about first. Its refusal would free the amount for a refund
     /// under a new reference, so a refused repeat is not believed until the provider's own record agrees.
     async fn refund(&self, call: &Call, rest: &Amount) -> Result<Undo, Fault> {

@@ -24,6 +24,8 @@ messages! {
         Undo { saga: String },
         /// Turns a saga forward again whose undoing is blocked.
         GoOn { saga: String },
+        /// Has the provider confirm again that a cancelled order was not paid, and refunds it if it was.
+        Reopen { saga: String },
         Redeliver { delivery: i64 },
         /// Without an amount, the rest.
         Compensate { entry: i64, amount: Option<i64> },
@@ -59,6 +61,7 @@ messages! {
         Delivery(i64),
         Finding(i64),
         Attestation(i64),
+        Statement(i64),
     }
 
     /// A deed as a screen shows it. The back end decides again when it is sent.

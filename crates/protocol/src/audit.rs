@@ -1,4 +1,4 @@
-use evenkeel_domain::{Refusal, Timestamp};
+use evenkeel_domain::{ColumnMapping, Refusal, Timestamp};
 
 use crate::{BulkAction, Decision, Deed, Effect, Export, Policy, Role, messages};
 
@@ -32,6 +32,9 @@ messages! {
         SourceRemoved { name: String },
         /// A database was read in the wizard. Its URL holds no password.
         SourceTried { url: String },
+        StatementHandedIn { remote: String, name: String },
+        /// Without a mapping, it was removed.
+        MappingSet { name: String, mapping: Option<Box<ColumnMapping>> },
     }
 
     pub struct AuditEntry {

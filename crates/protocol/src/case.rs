@@ -1,6 +1,6 @@
-use evenkeel_domain::{Action, Amount, Cause, Direction, Happening, RowId, State, Timestamp, codes};
+use evenkeel_domain::{Action, Amount, Cause, Direction, Discrepancy, Happening, RowId, State, Timestamp, codes};
 
-use crate::{AuditEvent, Offer, Watched, messages};
+use crate::{AuditEvent, DifferenceView, Offer, Watched, messages};
 
 codes! {
     /// What has happened?
@@ -45,6 +45,8 @@ codes! {
         RowStuck,
         RowFinished,
         RowUnmapped,
+        StatementDiffers,
+        StatementAgrees,
     }
 }
 
@@ -87,6 +89,11 @@ codes! {
         MendInShop,
         LeaveToShop,
         MapIt,
+        ConfirmAndRefund,
+        ConfirmThenCorrect,
+        BookRefund,
+        AskProvider,
+        SettleAtProvider,
     }
 }
 
@@ -147,6 +154,7 @@ messages! {
         pub deliveries: Vec<DeliveryView>,
         pub entries: Vec<EntryView>,
         pub attestations: Vec<AttestationView>,
+        pub differences: Vec<DifferenceView>,
         pub team: Team,
         /// How many of its proposals wait for approval.
         pub proposals: i64,
@@ -297,6 +305,8 @@ messages! {
         Answered { remote: String, happening: Happening, taken: Option<Amount> },
         Found { cause: Cause, label: String },
         Closed { cause: Cause, label: String, abandoned: bool },
+        /// The remote's statements were seen to disagree with the books, or to agree again.
+        Differed { remote: String, what: Discrepancy, is_over: bool },
     }
 
     pub struct Hit {

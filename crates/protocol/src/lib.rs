@@ -9,6 +9,7 @@ mod failure;
 pub mod link;
 mod operations;
 mod overview;
+mod reconciliation;
 mod report;
 mod request;
 mod settings;
@@ -28,6 +29,9 @@ pub use connection::{Begin, Connection, Environment, Launched, Opened};
 pub use failure::Failure;
 pub use operations::{Alarm, Alert, Bulk, BulkAction, BulkPreview, BulkRecord, BulkResult, Destination, Operations};
 pub use overview::{Drain, Flow, Group, History, Overview, Pulse, RecordPage, Sample, Span, StepCount};
+pub use reconciliation::{
+    DifferenceView, MOST_PARTS, PART_BYTES, Reconciliation, RemoteTest, StatementRow, StatementView,
+};
 pub use report::{
     Breakdown, ByHand, Compensations, Found, Grain, Period, Report, Resolution, Slice, SlowStep, TopCause,
 };

@@ -95,6 +95,11 @@ requests! {
         ListBulkRecords => Vec<BulkRecord>,
         GetSettings => Settings,
         Administer => (),
+        ListRemotes => Vec<RemoteTest>,
+        TestRemote => (),
+        GetReconciliation => Reconciliation,
+        SendStatement => (),
+        SetMapping => (),
     }
 }
 
@@ -119,12 +124,14 @@ impl ConsoleRequest {
             | Self::Browse(_)
             | Self::GetReport(_)
             | Self::GetOperations(_)
+            | Self::GetReconciliation(_)
             | Self::ListBulkRecords(_) => Permission::Read,
             Self::PreviewBulk(ask) => ask.action.permission(),
             Self::StartBulk(_) | Self::StopBulk(_) => Permission::Assist,
             Self::Reveal(_) => Permission::Operate,
             Self::ListAudit(_) | Self::VerifyAudit(_) => Permission::ReadAudit,
             Self::MakeExport(_) => Permission::Export,
+            Self::SendStatement(_) | Self::SetMapping(_) => Permission::Reconcile,
             Self::SurveySource(_)
             | Self::ProposeTable(_)
             | Self::WriteDraft(_)
@@ -132,6 +139,8 @@ impl ConsoleRequest {
             | Self::SaveSource(_)
             | Self::RemoveSource(_)
             | Self::GetSettings(_)
+            | Self::ListRemotes(_)
+            | Self::TestRemote(_)
             | Self::Administer(_) => Permission::Administer,
         })
     }
@@ -153,6 +162,8 @@ impl ConsoleRequest {
                 | Self::RemoveSource(_)
                 | Self::StartBulk(_)
                 | Self::StopBulk(_)
+                | Self::SendStatement(_)
+                | Self::SetMapping(_)
                 | Self::Administer(_)
                 | Self::ChangePassword(_)
         )
@@ -160,7 +171,7 @@ impl ConsoleRequest {
 }
 
 pub mod ask {
-    use evenkeel_domain::{Draft, Filter, Language};
+    use evenkeel_domain::{ColumnMapping, Draft, Filter, Language};
 
     use crate::{
         Access, AuditFilter, BulkAction, BulkResult, Change, Connection, Cursor, Deed, Export, Listing, Password,
@@ -383,6 +394,35 @@ pub mod ask {
             pub result: BulkResult,
             /// The last line that was seen.
             pub after: i64,
+        }
+
+        pub struct GetReconciliation;
+
+        /// One part of a file. They are sent in order, and sending one again is harmless.
+        pub struct SendStatement {
+            /// Chosen by the client, and the same for every part.
+            pub statement: String,
+            pub remote: String,
+            pub name: String,
+            /// Of times that the file gives without one.
+            pub zone: Option<String>,
+            /// From 0.
+            pub index: u32,
+            pub of: u32,
+            pub base64: String,
+        }
+
+        /// Without a mapping it removes the one of that name.
+        pub struct SetMapping {
+            pub name: String,
+            pub mapping: Option<Box<ColumnMapping>>,
+        }
+
+        pub struct ListRemotes;
+
+        /// Has a worker ask the remote a question that changes nothing.
+        pub struct TestRemote {
+            pub name: String,
         }
 
         pub struct GetSettings;

@@ -1,6 +1,8 @@
 //! Watched sources: how each is doing, and what its rows add to a case.
 
-use evenkeel_domain::{Amount, Cause, Happening, Kind, Lag, Part, RowId, State, Survey, Timestamp, Trouble};
+use evenkeel_domain::{
+    Amount, Cause, Happening, Kind, KnownRemote, Lag, Part, RowId, State, Survey, Timestamp, Trouble,
+};
 
 use crate::{Hit, Offer, Password, messages};
 
@@ -89,8 +91,7 @@ messages! {
         pub survey: Survey,
         /// A name for the source.
         pub name: String,
-        /// The workers' remotes, each with whether it can be asked about payments.
-        pub remotes: Vec<(String, bool)>,
+        pub remotes: Vec<KnownRemote>,
         /// The workers run elsewhere and cannot have the password, so they need the URL in a variable.
         pub needs_variable: bool,
     }

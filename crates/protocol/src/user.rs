@@ -26,6 +26,8 @@ codes! {
         Approve,
         ReadAudit,
         Export,
+        /// Hand statements in, and map their columns.
+        Reconcile,
         /// Users, limits, policy and sources.
         Administer,
     }
@@ -39,7 +41,9 @@ impl Role {
             Permission::Operate => matches!(self, Self::Operator | Self::Approver | Self::Admin),
             Permission::Approve => matches!(self, Self::Approver | Self::Admin),
             Permission::Administer => self == Self::Admin,
-            Permission::ReadAudit | Permission::Export => matches!(self, Self::Finance | Self::Approver | Self::Admin),
+            Permission::ReadAudit | Permission::Export | Permission::Reconcile => {
+                matches!(self, Self::Finance | Self::Approver | Self::Admin)
+            }
         }
     }
 }

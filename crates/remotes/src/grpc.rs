@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use evenkeel_domain::{
-    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Remote,
+    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Headers, Remote,
 };
 use secrecy::SecretString;
 use tonic::metadata::MetadataMap;
@@ -149,8 +149,8 @@ impl Remote for GrpcRemote {
         self.ask(Method::CheckRefund, call, "").await
     }
 
-    fn callback(&self, header: &dyn Fn(&str) -> Option<String>, body: &[u8]) -> Result<Callback, CallbackError> {
-        reply::callback(&self.signer, header, body)
+    fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError> {
+        reply::callback(&self.signer, header, body).map(Some)
     }
 }
 

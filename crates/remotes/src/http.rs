@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use async_trait::async_trait;
 use evenkeel_domain::{
-    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Remote,
+    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Headers, Remote,
 };
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, Method, Response, StatusCode, redirect};
@@ -76,12 +76,16 @@ pub(crate) fn client(url: &str, timeout: Duration) -> Result<(Client, Url), Setu
     Ok((client, url))
 }
 
-pub(crate) async fn read(mut response: Response) -> Result<Vec<u8>, Fault> {
+pub(crate) async fn read(response: Response) -> Result<Vec<u8>, Fault> {
+    read_up_to(REPLY_BYTES, response).await
+}
+
+pub(crate) async fn read_up_to(limit: usize, mut response: Response) -> Result<Vec<u8>, Fault> {
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(fault)? {
         body.extend(chunk);
-        if body.len() > REPLY_BYTES {
-            return Err(Fault::BadReply(format!("the reply is longer than {REPLY_BYTES} bytes")));
+        if body.len() > limit {
+            return Err(Fault::BadReply(format!("the reply is longer than {limit} bytes")));
         }
     }
     Ok(body)
@@ -129,8 +133,8 @@ impl Remote for HttpRemote {
         self.ask(Method::GET, call, true, None).await
     }
 
-    fn callback(&self, header: &dyn Fn(&str) -> Option<String>, body: &[u8]) -> Result<Callback, CallbackError> {
-        reply::callback(&self.signer, header, body)
+    fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError> {
+        reply::callback(&self.signer, header, body).map(Some)
     }
 }
 

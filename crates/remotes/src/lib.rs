@@ -4,13 +4,17 @@ mod chat;
 mod event;
 mod grpc;
 mod http;
+mod provider;
 mod rabbitmq;
 mod reply;
 mod signer;
+pub mod stripe;
+pub mod wechat;
 
 pub use self::chat::{Chat, ChatFormat};
 pub use self::grpc::GrpcRemote;
 pub use self::http::HttpRemote;
+pub use self::provider::Line;
 pub use self::rabbitmq::RabbitMq;
 
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +25,8 @@ pub enum SetupError {
     Secret,
     #[error("its exchange must be at most 255 bytes long")]
     Exchange,
+    #[error("its {0} must be {1}")]
+    Setting(&'static str, &'static str),
     #[error("no client can be made for it: {0}")]
     Client(String),
 }
@@ -32,6 +38,10 @@ pub fn is_loopback(url: &url::Url) -> bool {
         Some(url::Host::Ipv6(address)) => address.is_loopback(),
         host => host == Some(url::Host::Domain("localhost")),
     }
+}
+
+fn unix_now() -> i64 {
+    std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64
 }
 
 /// The innermost cause of an error. The outer ones tend to repeat the URL, which may hold a secret.

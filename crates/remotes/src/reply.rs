@@ -1,6 +1,6 @@
 //! Reads a step's reply. Only a well-formed body settles anything: a bare 404, a 5xx or a proxy's page does not.
 
-use evenkeel_domain::{Amount, Answer, Callback, CallbackError, Fault, Receipt, Reference};
+use evenkeel_domain::{Amount, Answer, Callback, CallbackError, Fault, Headers, Receipt, Reference};
 use reqwest::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -48,11 +48,7 @@ pub(crate) fn answer(status: StatusCode, body: &[u8]) -> Result<Answer, Fault> {
     reply.and_then(Reply::answer).map_err(|what| Fault::BadReply(format!("HTTP {status}, {what}")))
 }
 
-pub(crate) fn callback(
-    signer: &Signer,
-    header: &dyn Fn(&str) -> Option<String>,
-    body: &[u8],
-) -> Result<Callback, CallbackError> {
+pub(crate) fn callback(signer: &Signer, header: Headers<'_>, body: &[u8]) -> Result<Callback, CallbackError> {
     #[derive(Deserialize)]
     struct News {
         reference: Reference,
@@ -73,6 +69,10 @@ pub(crate) fn callback(
 
 impl Reply {
     pub fn answer(self) -> Result<Answer, &'static str> {
+        let id = self.id.map(|id| match id {
+            Id::Text(text) => text,
+            Id::Number(number) => number.to_string(),
+        });
         Ok(match self.status {
             Status::Succeeded => {
                 let amount =
@@ -80,13 +80,9 @@ impl Reply {
                 if amount.as_ref().is_some_and(|amount| !is_money(amount)) {
                     return Err("with an impossible amount or currency");
                 }
-                let id = self.id.map(|id| match id {
-                    Id::Text(text) => text,
-                    Id::Number(number) => number.to_string(),
-                });
                 Answer::Succeeded(Receipt { id, amount })
             }
-            Status::Pending => Answer::Pending { params: self.params },
+            Status::Pending => Answer::Pending { params: self.params, id },
             Status::Failed => Answer::Failed { reason: self.reason },
             Status::Cancelled => Answer::Cancelled,
             Status::NotFound => Answer::NotFound,
@@ -94,7 +90,7 @@ impl Reply {
     }
 }
 
-fn is_money(Amount { value, unit }: &Amount) -> bool {
+pub(crate) fn is_money(Amount { value, unit }: &Amount) -> bool {
     (0..=Amount::MAX).contains(value) && Amount::is_currency(unit)
 }
 

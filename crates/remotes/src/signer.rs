@@ -1,13 +1,11 @@
 //! Standard Webhooks signatures, for our calls and for a remote's callbacks.
 
-use std::time::SystemTime;
-
-use evenkeel_domain::{Call, Fault};
+use evenkeel_domain::{Call, Fault, Headers};
 use reqwest::header::HeaderMap;
 use secrecy::{ExposeSecret, SecretString};
 use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP, Webhook};
 
-use crate::SetupError;
+use crate::{SetupError, unix_now};
 
 /// The specification asks for a key of at least 24 bytes, which is this much base64.
 const SHORTEST_SECRET: usize = 32;
@@ -23,7 +21,7 @@ impl Signer {
 
     /// The headers of a call.
     pub fn headers(&self, id: &str, body: &str, traceparent: Option<&str>) -> Result<HeaderMap, Fault> {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64;
+        let now = unix_now();
         let signature = self.0.sign(id, now, body.as_bytes()).map_err(|error| Fault::Broken(error.to_string()))?;
         let mut headers = HeaderMap::new();
         for (name, value) in [
@@ -41,7 +39,7 @@ impl Signer {
     }
 
     /// Whether a callback is signed with the secret, and recently.
-    pub fn verifies(&self, header: &dyn Fn(&str) -> Option<String>, body: &[u8]) -> bool {
+    pub fn verifies(&self, header: Headers<'_>, body: &[u8]) -> bool {
         let names = [HEADER_WEBHOOK_ID, HEADER_WEBHOOK_TIMESTAMP, HEADER_WEBHOOK_SIGNATURE];
         let headers = names.into_iter().filter_map(|name| Some((name.parse().ok()?, header(name)?.parse().ok()?)));
         // The library subtracts the timestamp without looking at its size.

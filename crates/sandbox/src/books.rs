@@ -75,11 +75,22 @@ impl Books {
 
     /// What a service has really carried out for an order.
     pub async fn succeeded(&self, service: Service, order_no: &str) -> Result<Vec<Operation>> {
-        query_as("SELECT * FROM operations WHERE service = ? AND order_no = ? AND status = 'succeeded' ORDER BY id")
-            .bind(service.name())
-            .bind(order_no)
-            .fetch_all(&self.0)
-            .await
+        Ok(self.all(service, order_no).await?.into_iter().filter(|it| it.status == "succeeded").collect())
+    }
+
+    /// What it has been asked to do for an order, oldest first.
+    pub async fn all(&self, service: Service, order_no: &str) -> Result<Vec<Operation>> {
+        let select = query_as("SELECT * FROM operations WHERE service = ? AND order_no = ? ORDER BY id");
+        select.bind(service.name()).bind(order_no).fetch_all(&self.0).await
+    }
+
+    pub(crate) async fn find(&self, service: Service, reference: &str) -> Result<Option<Operation>> {
+        let select = query_as("SELECT * FROM operations WHERE service = ? AND reference = ?");
+        select.bind(service.name()).bind(reference).fetch_optional(&self.0).await
+    }
+
+    pub(crate) async fn numbered(&self, id: i64) -> Result<Option<Operation>> {
+        query_as("SELECT * FROM operations WHERE id = ?").bind(id).fetch_optional(&self.0).await
     }
 
     pub async fn events(&self, subject: &str) -> Result<Vec<Event>> {

@@ -1,11 +1,15 @@
 //! A pretend payment provider, warehouse and CRM on loopback, each with its own books, and shoppers to keep them busy.
+//! The provider speaks Evenkeel's own protocol, WeChat Pay's and Stripe's.
 //!
 //! It shares no code with Evenkeel, so its books are an independent witness of what Evenkeel made it do.
 
 mod books;
 mod legacy;
+mod mischief;
 mod routes;
 mod shoppers;
+mod stripe;
+mod wechat;
 
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, SocketAddr};
@@ -22,6 +26,8 @@ pub use self::books::{Books, Event, Operation};
 pub use self::legacy::LEGACY_SCHEMA;
 use self::legacy::Legacy;
 pub use self::shoppers::{Basket, CATALOGUE, Shoppers, customers};
+pub use self::stripe::STRIPE_KEY;
+pub use self::wechat::{BillRow, write_bill};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -76,12 +82,36 @@ pub enum Quirk {
     PendingFor(u32),
     /// Takes this much more than was asked for.
     Overcharge(i64),
+    /// As Stripe: stores a 500 for its idempotency key, without having done it or after doing it.
+    FailBefore,
+    FailAfter,
+}
+
+/// Which provider's protocol is spoken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    WeChat,
+    Stripe,
+}
+
+/// A callback, ready to be posted.
+#[derive(Debug, Clone)]
+pub struct Notice {
+    pub headers: Vec<(&'static str, String)>,
+    pub body: String,
+}
+
+fn unix_now() -> i64 {
+    std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64
 }
 
 #[derive(Default)]
 struct Script {
     weather: HashMap<Service, Weather>,
     quirks: HashMap<(Service, String), Quirk>,
+    customers_are_away: bool,
+    bills: HashMap<String, Vec<u8>>,
+    stripe: stripe::Memory,
 }
 
 struct Shared {
@@ -154,6 +184,27 @@ impl Sandbox {
 
     pub fn set_weather(&self, service: Service, weather: Weather) {
         self.shared.script().weather.insert(service, weather);
+    }
+
+    /// While they are, every new payment stays pending until it is decided.
+    pub fn set_customers_away(&self, are_away: bool) {
+        self.shared.script().customers_are_away = are_away;
+    }
+
+    /// The news of an order's latest payment or refund as it now stands, signed `age_s` ago.
+    pub async fn notice(
+        &self,
+        dialect: Dialect,
+        service: Service,
+        order_no: &str,
+        age_s: i64,
+    ) -> anyhow::Result<Notice> {
+        let (latest, time) = (self.books().all(service, order_no).await?.pop(), unix_now() - age_s);
+        let latest = latest.ok_or_else(|| anyhow::anyhow!("there is nothing to tell of {order_no}"))?;
+        match dialect {
+            Dialect::WeChat => wechat::notice(&self.shared, service, &latest, time).await.map_err(anyhow::Error::msg),
+            Dialect::Stripe => Ok(stripe::notice(&self.shared, &self.secret, service, &latest, time)),
+        }
     }
 
     pub fn set_quirk(&self, service: Service, order_no: &str, quirk: Quirk) {

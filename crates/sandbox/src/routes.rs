@@ -1,24 +1,25 @@
-//! The services' HTTP side, which misbehaves as the script says.
+//! The services' HTTP side.
 
 use std::sync::Arc;
 
-use axum::body::{Body, Bytes};
+use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, Method, StatusCode};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{any, post};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{Event, Operation, Quirk, Service, Shared, Weather};
-
-type Reply = Result<Response, StatusCode>;
+use crate::mischief::{Reply, broken, misbehave, outage};
+use crate::{Event, Operation, Quirk, Service, Shared, stripe, wechat};
 
 pub(crate) fn router(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/crm", post(event))
         .route("/legacy", post(repair))
+        .route("/v1/{*path}", any(stripe::handle))
+        .route("/v3/{*path}", any(wechat::handle))
         .route("/{service}/{reference}", any(step))
         .route("/payments/{reference}/refunds/{refund}", any(refund))
         .with_state(shared)
@@ -99,7 +100,7 @@ async fn event(State(shared): State<Arc<Shared>>, headers: HeaderMap, body: Byte
     if let Some(refusal) = turn_away(&shared, Service::Crm, &Method::POST, &id, &headers, &body) {
         return Ok(refusal);
     }
-    let quirk = take_quirk(&shared, Service::Crm, subject.as_deref().unwrap_or_default());
+    let quirk = shared.take_quirk(Service::Crm, subject.as_deref().unwrap_or_default());
     if quirk == Some(Quirk::Refuse) {
         return Err(StatusCode::UNPROCESSABLE_ENTITY);
     }
@@ -119,59 +120,19 @@ fn turn_away(
     headers: &HeaderMap,
     body: &[u8],
 ) -> Option<Response> {
-    let weather = shared.script().weather.get(&service).copied().unwrap_or_default();
-    if weather == Weather::Down || (weather == Weather::LookupsDown && method == Method::GET) {
-        return Some((StatusCode::SERVICE_UNAVAILABLE, Html("<h1>503 Service Unavailable</h1>")).into_response());
-    }
     let is_ours =
         shared.verifier.verify(body, headers).is_ok() && headers.get("webhook-id").is_some_and(|sent| sent == id);
-    (!is_ours).then(|| StatusCode::UNAUTHORIZED.into_response())
-}
-
-fn take_quirk(shared: &Shared, service: Service, order_no: &str) -> Option<Quirk> {
-    shared.script().quirks.remove(&(service, order_no.into()))
+    outage(shared, service, method).or((!is_ours).then(|| StatusCode::UNAUTHORIZED.into_response()))
 }
 
 async fn carry_out(shared: Arc<Shared>, service: Service, reference: String, asked: Asked) -> Reply {
-    let quirk = take_quirk(&shared, service, &asked.order_no);
-    let (status, amount, lookups) = match quirk {
-        Some(Quirk::Refuse) => ("failed", asked.amount, 0),
-        Some(Quirk::PendingFor(lookups)) => ("pending", asked.amount, lookups),
-        Some(Quirk::Overcharge(extra)) => ("succeeded", asked.amount + extra, 0),
-        _ => ("succeeded", asked.amount, 0),
-    };
-    let new = Operation {
-        id: 0,
-        reference,
-        order_no: asked.order_no,
-        status: status.into(),
-        amount,
-        currency: asked.currency,
-    };
+    let (Asked { order_no, amount, currency }, status) = (asked, String::new());
+    let (quirk, asked) =
+        (shared.take_quirk(service, &order_no), Operation { id: 0, reference, order_no, status, amount, currency });
     misbehave(quirk, async move {
-        Ok(answer(service, Some(shared.books.put(service, &new, lookups).await.map_err(broken)?)))
+        Ok(answer(service, Some(shared.carry_out(service, asked, quirk).await.map_err(broken)?)))
     })
     .await
-}
-
-/// The work is a task of its own, since a real service goes on when its caller hangs up.
-async fn misbehave(quirk: Option<Quirk>, work: impl Future<Output = Reply> + Send + 'static) -> Reply {
-    let cut = || Response::new(Body::from_stream(futures_util::stream::iter([Err::<Bytes, _>("connection cut")])));
-    let task = tokio::spawn(async move {
-        match quirk {
-            Some(Quirk::LoseRequest) => return Ok(cut()),
-            Some(Quirk::ArriveAfter(delay)) => tokio::time::sleep(delay).await,
-            _ => {}
-        }
-        let reply = work.await;
-        match quirk {
-            Some(Quirk::DropReply) => return Ok(cut()),
-            Some(Quirk::ReplyAfter(delay)) => tokio::time::sleep(delay).await,
-            _ => {}
-        }
-        reply
-    });
-    task.await.map_err(broken)?
 }
 
 fn answer(service: Service, operation: Option<Operation>) -> Response {
@@ -195,9 +156,4 @@ fn answer(service: Service, operation: Option<Operation>) -> Response {
 
 fn parse<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, StatusCode> {
     serde_json::from_slice(body).map_err(|_| StatusCode::BAD_REQUEST)
-}
-
-fn broken(error: impl std::fmt::Display) -> StatusCode {
-    tracing::warn!(%error, "the sandbox could not use its books");
-    StatusCode::INTERNAL_SERVER_ERROR
 }

@@ -10,7 +10,7 @@ use crate::extract::{At, Raw};
 use crate::problem::Problems;
 use crate::{Api, Problem};
 
-/// A remote's news of a step or a refund, signed as a Standard Webhook. It is acknowledged only after its commit.
+/// A remote's news of a step or a refund, signed as a Standard Webhook, or in WeChat Pay's or Stripe's own way. It is acknowledged only after its commit.
 #[utoipa::path(
     post, path = "/v1/callbacks/{remote}", params(("remote" = String, Path)), security(()),
     request_body(content = Value, description = "A step's reply, with its `reference` and for a refund its `refund_reference`"),
@@ -32,6 +32,8 @@ pub(crate) async fn callback(
             }
             Err(error @ CallbackError::Malformed(_)) => return Err(Problem::invalid("body", error)),
         };
-    api.flows.db().transact(|tx| Box::pin(api.flows.take_callback(tx, &name, callback))).await?;
+    if let Some(callback) = callback {
+        api.flows.db().transact(|tx| Box::pin(api.flows.take_callback(tx, &name, callback))).await?;
+    }
     Ok(Json(json!({"received": true})))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use evenkeel_domain::{Kind, RowId, Trouble, TroubleKind};
+use evenkeel_domain::{Kind, KnownRemote, RowId, Trouble, TroubleKind};
 use serde::{Deserialize, Serialize};
 
 use crate::mapping::{OrderColumn, Repair, Rule, Table};
@@ -132,8 +132,15 @@ impl Definition {
         self.table(name).map(|table| &table.repairs).or(self.rule(name).map(|rule| &rule.repairs)).map_or(&[], |it| it)
     }
 
-    /// `answers` says whether a remote can be asked about payments, and is `None` if there is no such remote.
-    pub fn check_remotes(&self, answers: impl Fn(&str) -> Option<bool>) -> Result<()> {
+    /// Its tables whose payments are checked with a remote.
+    pub fn checked_with(&self, remote: &str) -> Vec<&Table> {
+        let mut tables: Vec<_> = self.tables.iter().map(|placed| &placed.table).collect();
+        tables.retain(|table| table.check.as_ref().is_some_and(|check| check.remote == remote));
+        tables.dedup_by_key(|table| &table.name);
+        tables
+    }
+
+    pub fn check_remotes(&self, remotes: &[KnownRemote]) -> Result<()> {
         let checks = self.tables.iter().filter_map(|Placed { table, extension, .. }| {
             Some((table.check.as_ref()?.remote.as_str(), true, extension.at("check").at("remote")))
         });
@@ -145,10 +152,13 @@ impl Definition {
                     .enumerate()
                     .map(move |(index, it)| (it.remote.as_str(), false, place.item("repairs", index).at("remote")))
             });
-        checks.chain(repairs).try_for_each(|(name, is_asked, place)| match answers(name) {
+        checks.chain(repairs).try_for_each(|(name, is_asked, place)| match remotes.iter().find(|it| it.name == name) {
             None => Err(place.wrong(format_args!("the workers' configuration has no [remotes.{name}]"))),
-            Some(false) if is_asked => {
+            Some(KnownRemote { answers: false, .. }) if is_asked => {
                 Err(place.wrong(format_args!("{name} is a broker, which cannot be asked about a payment")))
+            }
+            Some(KnownRemote { listens: false, .. }) if !is_asked => {
+                Err(place.wrong(format_args!("{name} is a payment provider, which cannot take a repair")))
             }
             Some(_) => Ok(()),
         })

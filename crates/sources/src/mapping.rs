@@ -156,6 +156,22 @@ parts! {
         /// Whether rows that the shop believes to be paid are asked about too.
         #[serde(default)]
         pub paid: bool,
+        #[serde(default)]
+        pub statements: Statements,
+    }
+
+    /// What else the remote's statements are compared with.
+    #[derive(Default)]
+    pub struct Statements {
+        #[serde(default, deserialize_with = "brief")]
+        pub paid_at: Option<Time>,
+        /// The column of all that has been refunded, in the form of the table's amount.
+        pub refunded: Option<String>,
+        #[serde(default, deserialize_with = "brief")]
+        pub refunded_at: Option<Time>,
+        /// The rows that are paid through this remote, if not all are.
+        #[serde(rename = "where")]
+        pub only: Option<String>,
     }
 
     pub struct Repair {

@@ -104,14 +104,19 @@ impl Reader {
         let states =
             self.states.iter().enumerate().map(|(index, it)| (&it.when, place.item("states", index).at("when")));
         for (sql, place) in self.only.iter().map(|only| (only, place.at("where"))).chain(states) {
-            sql.vet(visit, &place).await?;
-            let probe = format!("SELECT 1 FROM {} WHERE {sql} LIMIT 0", self.relation.sql(self.engine));
-            visit
-                .columns_of(&probe)
-                .await
-                .map_err(|it| if it.kind == TroubleKind::Query { place.wrong(it) } else { it })?;
+            self.prove_one(visit, sql, place).await?;
         }
         Ok(())
+    }
+
+    pub async fn prove_one(&self, visit: &mut Visit, sql: &Guarded, place: Place) -> Result<()> {
+        sql.vet(visit, &place).await?;
+        let probe = format!("SELECT 1 FROM {} WHERE {sql} LIMIT 0", self.relation.sql(self.engine));
+        visit
+            .columns_of(&probe)
+            .await
+            .map(drop)
+            .map_err(|it| if it.kind == TroubleKind::Query { place.wrong(it) } else { it })
     }
 
     /// Every word in the conditions that select open rows.

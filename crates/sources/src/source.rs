@@ -13,6 +13,7 @@ use crate::dialect::Arguments;
 use crate::identity::OrderLink;
 use crate::link::Visit;
 use crate::reader::Reader;
+use crate::sales::Terms;
 use crate::{Census, Database, Definition, MOST_LISTED, Result, Row, Zone, case, catalog, lag};
 
 /// A table is looked at afresh after this long, and after any failure.
@@ -36,6 +37,7 @@ pub(crate) async fn fit(visit: &mut Visit, alternatives: &[&Placed], zone: Optio
             let order = order_link(visit, &placed, &relation).await?;
             let reader = Reader::new(visit.engine(), placed, relation, order, zone)?;
             reader.prove(visit).await?;
+            Terms::prove(visit, &reader, zone).await?;
             case::Extras::fit(visit, &reader, zone).await.map(|_| reader)
         };
         match fitted.await {

@@ -18,6 +18,7 @@ const LONGEST_BACKOFF: Duration = Duration::from_mins(15);
 /// A question that a person asked about an old row is still retried for this long.
 const RETRIED_FOR: Duration = Duration::from_hours(1);
 
+#[derive(Clone)]
 pub struct Provider {
     pub remote: Arc<dyn Remote>,
     pub timeout: Duration,
@@ -83,15 +84,7 @@ impl Queue for Asking {
     async fn perform(&self, (check, asked_at): Self::Job) -> Report {
         let (Provider { remote, timeout, .. }, reference) =
             (&self.providers[&check.lane], Reference(check.reference.clone()));
-        let call = Call {
-            undo_reference: reference.clone(),
-            reference,
-            receipt: None,
-            repeated: false,
-            may_resend: false,
-            correlation_id: check.case_key.clone(),
-            traceparent: None,
-        };
+        let call = Call::about(reference, check.case_key.clone());
         let outcome = worker::guarded(*timeout, remote.status(&call)).await.and_then(evenkeel_orders::with_amount);
         Report { check, asked_at, outcome: outcome.map(storable) }
     }
@@ -108,7 +101,7 @@ impl Queue for Asking {
 /// What a storefront needs to collect a payment is none of our business here.
 fn storable(answer: Answer) -> Answer {
     match answer {
-        Answer::Pending { .. } => Answer::Pending { params: None },
+        Answer::Pending { .. } => Answer::PENDING,
         Answer::Failed { reason } => Answer::Failed { reason: reason.as_deref().map(valid::detail) },
         Answer::Succeeded(Receipt { id, amount }) => {
             Answer::Succeeded(Receipt { id: id.filter(|id| valid::key("id", id).is_ok()), amount })

@@ -233,7 +233,7 @@ pub async fn is_any_due(tx: &mut Tx<'_>) -> Result<bool> {
     let lanes: Vec<_> = crate::remotes::all(tx)
         .await?
         .into_iter()
-        .map(|(name, _)| Settings::default().lane(name, Duration::ZERO))
+        .map(|remote| Settings::default().lane(remote.name, Duration::ZERO))
         .collect();
     Ok(!lease::due_lanes(tx, "ek_checks", &lanes).await?.is_empty())
 }

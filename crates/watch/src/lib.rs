@@ -14,6 +14,7 @@ pub mod findings;
 mod live;
 pub mod mirror;
 pub mod payment;
+pub mod probes;
 pub mod readings;
 pub mod remedies;
 pub mod remotes;

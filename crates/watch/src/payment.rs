@@ -29,6 +29,7 @@ pub async fn refund(tx: &mut Tx<'_>, check_id: i64, amount: Option<i64>, version
         refund_id: id::new(tx.now()),
         order_no: entry.subject.clone().unwrap_or(check.case_key.clone()),
         payment: Reference(check.reference.clone()),
+        payment_id: check.remote_id().cloned(),
         entry: entry.id,
         amount: Amount::new(amount.unwrap_or(left.value), &entry.unit),
         reason: None,

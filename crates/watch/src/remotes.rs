@@ -3,18 +3,20 @@
 use evenkeel_core::db::Rows;
 use evenkeel_core::saga::StepSpec;
 use evenkeel_core::{Result, Tx, args, sql};
+use evenkeel_domain::KnownRemote;
 
-/// With a step, the remote can be asked about payments and refund them. Any remote can take repairs.
-pub async fn register(tx: &mut Tx<'_>, name: &str, step: Option<&StepSpec>) -> Result<()> {
-    let row =
-        Rows::new("ek_remotes", "name, step_spec").with(args![name, step.map(serde_json::to_string).transpose()?]);
-    tx.upsert(row, "name", Some("step_spec = [new step_spec]")).await
+/// With a step, the remote can be asked about payments and refund them. One that `listens` can take repairs.
+pub async fn register(tx: &mut Tx<'_>, name: &str, step: Option<&StepSpec>, listens: bool) -> Result<()> {
+    let row = args![name, step.map(serde_json::to_string).transpose()?, listens];
+    let set = "step_spec = [new step_spec], listens = [new listens]";
+    tx.upsert(Rows::new("ek_remotes", "name, step_spec, listens").with(row), "name", Some(set)).await
 }
 
-/// Each remote's name, and whether it can be asked about payments.
-pub async fn all(tx: &mut Tx<'_>) -> Result<Vec<(String, bool)>> {
-    let rows: Vec<(String, Option<String>)> = tx.all("SELECT name, step_spec FROM ek_remotes ORDER BY name").await?;
-    Ok(rows.into_iter().map(|(name, step)| (name, step.is_some())).collect())
+pub async fn all(tx: &mut Tx<'_>) -> Result<Vec<KnownRemote>> {
+    tx.all(
+        "SELECT name, CASE WHEN step_spec IS NULL THEN 0 ELSE 1 END AS answers, listens FROM ek_remotes ORDER BY name",
+    )
+    .await
 }
 
 pub(crate) async fn step(tx: &mut Tx<'_>, name: &str) -> Result<Option<StepSpec>> {

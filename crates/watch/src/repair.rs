@@ -45,7 +45,7 @@ pub async fn send(tx: &mut Tx<'_>, row: &RowId, finding: Option<i64>, name: &str
     };
     let repair = definition.repairs(&row.table).iter().find(|it| it.name == name && applies(it, finding.as_ref()));
     let repair = repair.ok_or(Refusal::NoSuchRecord)?;
-    if remotes::all(tx).await?.iter().all(|(known, _)| *known != repair.remote) {
+    if remotes::all(tx).await?.iter().all(|known| known.name != repair.remote || !known.listens) {
         return Err(Refusal::NoSuchRemote { name: repair.remote.clone() }.into());
     }
     let (case, label, amount, seen_by) = match finding.clone() {

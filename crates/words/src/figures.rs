@@ -20,10 +20,14 @@ fn decimals(unit: &str) -> u32 {
 
 /// The number alone, in the unit's major part: `1,428.00`.
 pub fn plain_amount(Amount { value, unit }: &Amount) -> String {
-    let (decimals, size) = (decimals(unit), value.saturating_abs());
-    let (sign, scale) = (if *value < 0 { "−" } else { "" }, 10_i64.pow(decimals));
+    scaled(*value, decimals(unit))
+}
+
+/// A whole number, of which the last digits are decimals.
+pub fn scaled(value: i64, decimals: u32) -> String {
+    let (sign, size, scale) = (if value < 0 { "−" } else { "" }, value.saturating_abs(), 10_i64.pow(decimals));
     match decimals as usize {
-        0 => count(*value),
+        0 => count(value),
         width => format!("{sign}{}.{:0width$}", count(size / scale), size % scale),
     }
 }

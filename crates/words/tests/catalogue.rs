@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use evenkeel_domain::{Action, AgeBand, Cause, Happening, Language, Part, Problem, Refusal, Risk, State, TroubleKind};
+use evenkeel_domain::{
+    Action, AgeBand, Cause, Discrepancy, FlawKind, Format, Happening, Language, Part, Problem, Refusal, Risk, RowKind,
+    Stage, State, TroubleKind,
+};
 use evenkeel_protocol::{
     Advice, Book, BulkAction, BulkResult, CustomerLine, Decision, Deed, Environment, Failure, Grain, MatchedBy,
     Resolution, Role, Safety, Situation, Sort, Span, StepState,
@@ -49,7 +52,9 @@ fn families() -> Vec<(&'static str, Vec<&'static str>)> {
         [Cause::Queued, Cause::Behind, Cause::Unreachable, Cause::Throttled, Cause::Refused, Cause::Broken];
     let of_findings: Vec<_> = Cause::MISMATCHES.iter().chain([&Cause::RuleBroken]).map(|cause| cause.code()).collect();
     let mut of_sagas: Vec<_> = codes!(Cause);
-    of_sagas.retain(|code| *code == "amount_differs" || (*code != "watched" && !of_findings.contains(code)));
+    of_sagas.retain(|code| {
+        *code == "amount_differs" || (!["watched", "statement_differs"].contains(code) && !of_findings.contains(code))
+    });
     let answers = ["succeeded", "pending", "failed", "cancelled", "not_found"];
     vec![
         ("advice", codes!(Advice)),
@@ -82,7 +87,17 @@ fn families() -> Vec<(&'static str, Vec<&'static str>)> {
         ),
         (
             "deed-means",
-            vec!["attest", "write_off", "refunded_elsewhere", "row_refunded", "correct", "snooze", "pause", "resume"],
+            vec![
+                "attest",
+                "write_off",
+                "refunded_elsewhere",
+                "row_refunded",
+                "correct",
+                "reopen",
+                "snooze",
+                "pause",
+                "resume",
+            ],
         ),
         ("entry-kind", vec!["manual", "cancel", "refund", "refund_elsewhere", "correction", "credit", "debit"]),
         ("grain", codes!(Grain)),
@@ -91,11 +106,19 @@ fn families() -> Vec<(&'static str, Vec<&'static str>)> {
         ("resolution", codes!(Resolution)),
         ("sort", codes!(Sort)),
         ("did", Deed::VARIANTS.into()),
+        ("discrepancy", codes!(Discrepancy)),
+        ("flaw", codes!(FlawKind)),
+        ("format", codes!(Format)),
+        ("row-kind", codes!(RowKind)),
+        ("stage", codes!(Stage)),
         ("environment", codes!(Environment)),
         ("failure", Failure::VARIANTS.into()),
         (
             "field",
-            vec!["name", "password", "reason", "amount", "records", "evidence", "outcome", "minutes", "unit", "zone"],
+            vec![
+                "name", "password", "reason", "amount", "records", "evidence", "outcome", "minutes", "unit", "zone",
+                "mapping",
+            ],
         ),
         ("finding", of_findings),
         ("happening", codes!(Happening)),

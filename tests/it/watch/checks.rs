@@ -239,7 +239,7 @@ async fn all_workers_together_keep_to_the_rate(store: &Store) {
             rows.join(", ")
         ))
         .await;
-    let second = Legacy::workers(store, &gently(Legacy::config(&shop.theirs, &shop.sandbox))).await;
+    let second = Legacy::workers(store, &gently(Legacy::config(store, &shop.theirs, &shop.sandbox))).await;
     sampler::pass(shop.workers.sources()).await.unwrap();
     let began = store.db.now().await.unwrap();
     for _ in 0..12 {
@@ -266,7 +266,8 @@ async fn a_case_s_money_is_at_risk_once(store: &Store) {
     };
     assert_eq!(at_risk(&shop).await, (2, 42_800));
 
-    let shop = Legacy { workers: Legacy::workers(store, &Legacy::config(&shop.theirs, &shop.sandbox)).await, ..shop };
+    let shop =
+        Legacy { workers: Legacy::workers(store, &Legacy::config(store, &shop.theirs, &shop.sandbox)).await, ..shop };
     shop.provider_has("row-and-rule", "succeeded", 42_800).await;
     shop.work(MINUTE * 2).await;
     assert_eq!(shop.findings().await, [("row-and-rule".into(), Cause::RuleBroken, None), paid_there("row-and-rule")]);

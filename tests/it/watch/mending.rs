@@ -271,7 +271,7 @@ async fn a_refund_is_remembered_when_its_remote_is_renamed(store: &Store) {
     let mut shop = mismatch(store, |config| config).await;
     shop.act(&shop.offers().await.1).await;
     shop.work(MINUTE).await;
-    let renamed = Legacy::config(&shop.theirs, &shop.sandbox)
+    let renamed = Legacy::config(store, &shop.theirs, &shop.sandbox)
         .replace("remotes.payments", "remotes.wallet")
         .replace("\"payments\"", "\"wallet\"");
     shop.workers = Legacy::workers(store, &renamed).await;

@@ -3,8 +3,10 @@
 mod by_hand;
 mod checks;
 mod mending;
+mod providers;
 mod sampling;
 mod setup;
+mod statements;
 
 use std::time::Duration;
 
@@ -48,11 +50,11 @@ impl<'s> Legacy<'s> {
         theirs.run(LEGACY_SCHEMA).await;
         let limit = &Limit { unit: "CNY".into(), per_order: 100_000, per_day: 1_000_000 };
         store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
-        let workers = Self::workers(store, &change(Self::config(&theirs, &sandbox))).await;
+        let workers = Self::workers(store, &change(Self::config(store, &theirs, &sandbox))).await;
         Self { store, theirs, sandbox, workers }
     }
 
-    fn config(theirs: &Theirs, sandbox: &Sandbox) -> String {
+    fn config(store: &Store, theirs: &Theirs, sandbox: &Sandbox) -> String {
         let remote = |name, service| {
             format!(
                 "remotes.{name} = {{ kind = 'http', url = '{}', secret = '{}', check_rate = 1000 }}\n",
@@ -62,7 +64,8 @@ impl<'s> Legacy<'s> {
         };
         let source =
             SOURCE.replace("url_env = \"LEGACY_DATABASE_URL\"", &format!("url = '{}'\ntimeout = '30s'", theirs.url));
-        remote("payments", Service::Payments) + &remote("legacy", Service::Crm) + &source
+        let provider = store.provider(sandbox).map(|provider| provider + "check_rate = 1000\n");
+        remote("legacy", Service::Crm) + &provider.unwrap_or_else(|| remote("payments", Service::Payments)) + &source
     }
 
     async fn workers(store: &Store, config: &str) -> Workers {
@@ -104,7 +107,7 @@ impl<'s> Legacy<'s> {
 
     /// Through a console of its own, which has kept no earlier reading of the case.
     async fn case(&self, order: &str, role: Role) -> Case {
-        let sources = Config::parse(&Self::config(&self.theirs, &self.sandbox)).unwrap().sources();
+        let sources = Config::parse(&Self::config(self.store, &self.theirs, &self.sandbox)).unwrap().sources();
         let sources =
             evenkeel_watch::Sources::new(&self.store.db, std::sync::Arc::new(evenkeel_watch::NoVault), sources);
         Staff::reading(&sources, role).await.case(&case_key(order)).await

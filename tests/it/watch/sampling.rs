@@ -182,7 +182,7 @@ async fn a_database_that_goes_away_is_never_zero_and_comes_back(store: &Store) {
     );
     shop.workers = Legacy::workers(
         store,
-        &(direct + &Legacy::config(&shop.theirs, &shop.sandbox).replace(&shop.theirs.url, &wire.url)),
+        &(direct + &Legacy::config(store, &shop.theirs, &shop.sandbox).replace(&shop.theirs.url, &wire.url)),
     )
     .await;
     shop.order("A", TO_SHIP, "20 10:00").await;
@@ -218,7 +218,7 @@ async fn one_sampler_serves_every_worker_and_viewer(store: &Store) {
     })
     .await;
     shop.order("A", TO_SHIP, "20 10:00").await;
-    let sources = Legacy::config(&shop.theirs, &shop.sandbox)
+    let sources = Legacy::config(store, &shop.theirs, &shop.sandbox)
         .replace("timeout = '30s'", "every = '1h'")
         .replace("\nquery =", "\nevery = '1h'\nquery =");
     let second = Legacy::workers(store, &sources).await;

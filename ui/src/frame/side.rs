@@ -9,8 +9,8 @@ use crate::live::Live;
 use crate::widgets::{Tone, badge, brand, notice};
 use crate::{backend, clock};
 
-/// Each with its icon, as a path on a grid of 16. They are in groups of four.
-fn places() -> [(Route, String, &'static str); 12] {
+/// Each with its icon, as a path on a grid of 16. They are in three groups.
+fn places() -> [(Route, String, &'static str); 13] {
     [
         (Route::Overview, t!("overview"), "M2.5 13.5v-4M6.2 13.5v-8M9.8 13.5v-6M13.5 13.5v-11"),
         (Route::Attention, t!("attention"), "M8 2.2 14.3 13.3H1.7zM8 6.6v2.8M8 11.3v.1"),
@@ -25,6 +25,11 @@ fn places() -> [(Route, String, &'static str); 12] {
         (Route::Book(Book::Outbox), t!("book", Book::Outbox.code()), "M2 4h12v8.5H2zM2.3 4.4 8 9l5.7-4.6"),
         (Route::Book(Book::Ledger), t!("book", Book::Ledger.code()), "M2 3h12v10H2zM2 6.3h12M8 6.3V13"),
         (Route::Reports, t!("reports"), "M2 2v12h12M4.8 10.5l2.8-3.5 2.2 2 3.7-4.8"),
+        (
+            Route::Reconciliation,
+            t!("reconciliation"),
+            "M8 2v12M4.5 14h7M2.5 4.5h11M4 4.5 1.8 9.5h4.4zM12 4.5l-2.2 5h4.4z",
+        ),
         (Route::Audit, t!("audit"), "M3.5 2h9v12h-9zM6 5.5h4M6 8h4M6 10.5h2"),
         (Route::Sources, t!("sources"), "M3 4c0-2.4 10-2.4 10 0S3 6.4 3 4v8c0 2.4 10 2.4 10 0V4M3 8c0 2.4 10 2.4 10 0"),
         (Route::Settings, t!("settings"), "M2 4.5h12M2 11.5h12M6 2.5v4M10.5 9.5v4"),
@@ -52,7 +57,7 @@ pub fn side(session: &Session, pulse: Live<Pulse>) -> AnyView {
             app.go(target.clone());
         };
         view! {
-            <button class="place" class:first=index.is_multiple_of(4) aria-current=move || is_current().then_some("page") aria-keyshortcuts=key.clone() title=key on:click=open>
+            <button class="place" class:first=matches!(index, 0 | 4 | 8) aria-current=move || is_current().then_some("page") aria-keyshortcuts=key.clone() title=key on:click=open>
                 <svg viewBox="0 0 16 16" aria-hidden="true"><path d=icon /></svg>
                 <span>{label}</span>
                 {move || (figure.get() > 0).then(|| badge(tone, if figure.get() > 999 { "999+".into() } else { count(figure.get()) }))}

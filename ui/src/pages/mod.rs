@@ -8,6 +8,7 @@ mod case;
 mod groups;
 mod operations;
 mod overview;
+mod reconciliation;
 mod records;
 mod reports;
 mod settings;
@@ -32,6 +33,7 @@ pub fn page(route: Route) -> AnyView {
         Route::Approvals => approvals::approvals().into_any(),
         Route::Operations => operations::operations(),
         Route::Book(book) => books::book(book),
+        Route::Reconciliation => reconciliation::reconciliation(),
         Route::Reports => reports::reports(),
         Route::Sources => sources::sources().into_any(),
         Route::Wizard(editing) => wizard::wizard(editing).into_any(),

@@ -1,22 +1,23 @@
 //! Reads and checks the configuration file. `docs/configuration.md` describes every key.
 
+mod remote;
 mod tables;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use evenkeel_domain::KnownRemote;
 use evenkeel_server::Clients;
 use evenkeel_sources::{Definition, Mapping, Place, Source};
 use humantime_serde::re::humantime::format_duration;
 use secrecy::{ExposeSecret, SecretString};
 use serde::Deserialize;
 
+pub use self::remote::{Connected, Remote, RemoteKind};
 use self::tables::Client;
-pub use self::tables::{
-    Checkout, Console, Mode, OnFulfilmentFailure, Outbox, Remote, RemoteKind, Saga, Step, Subscription, Workers,
-};
+pub use self::tables::{Checkout, Console, Mode, OnFulfilmentFailure, Outbox, Saga, Step, Subscription, Workers};
 
 /// Its text names keys and lines, and never quotes the file, which may hold secrets.
 #[derive(Debug, thiserror::Error)]
@@ -40,6 +41,9 @@ pub struct Config {
     /// The sources, once they have been checked.
     #[serde(skip)]
     definitions: Vec<Definition>,
+    /// That of the file, to which its paths are relative.
+    #[serde(skip)]
+    pub folder: PathBuf,
 }
 
 impl Config {
@@ -50,6 +54,7 @@ impl Config {
         });
         let parsed = text.and_then(|text| Ok((Self::parse_all_but_sources(&text)?, text)));
         let (config, text) = parsed.map_err(|error| ConfigError(format!("{}: {error}", path.display())))?;
+        let config = Self { folder: path.parent().unwrap_or(path).into(), ..config };
         config.with_definitions(&Place::of_document(Some(&path.display().to_string()), &text))
     }
 
@@ -60,12 +65,20 @@ impl Config {
     /// A mapping keeps its place in the file, since most of its faults show only when its database is read.
     fn with_definitions(mut self, document: &Place) -> Result<Self, ConfigError> {
         for (name, mapping) in std::mem::take(&mut self.sources) {
-            let answers = |name: &str| self.remotes.get(name).map(|remote| remote.kind.answers());
-            let definition =
-                Definition::new(&name, mapping, document).and_then(|it| it.check_remotes(answers).map(|()| it));
+            let definition = Definition::new(&name, mapping, document)
+                .and_then(|it| it.check_remotes(&self.known_remotes()).map(|()| it));
             self.definitions.push(definition.map_err(|trouble| ConfigError(trouble.detail))?);
         }
         Ok(self)
+    }
+
+    pub fn known_remotes(&self) -> Vec<KnownRemote> {
+        let known = |(name, Remote { kind, .. }): (&String, &Remote)| KnownRemote {
+            name: name.clone(),
+            answers: kind.answers(),
+            listens: !kind.is_a_provider(),
+        };
+        self.remotes.iter().map(known).collect()
     }
 
     pub fn has_sources(&self) -> bool {
@@ -145,6 +158,9 @@ impl Config {
         for (name, remote) in &self.remotes {
             evenkeel_core::valid::text("its name", name, 64)
                 .map_err(|why| ConfigError(format!("remotes.{name}: {why}")))?;
+            if let Some(key) = remote.stray_key() {
+                return Err(ConfigError(format!("remotes.{name}.{key} is not for this kind of remote")));
+            }
             within(
                 &format!("remotes.{name}.timeout"),
                 remote.timeout,

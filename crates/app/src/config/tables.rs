@@ -14,8 +14,6 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
-use super::{ConfigError, required};
-
 /// The console that `serve` serves.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
@@ -90,51 +88,6 @@ impl Default for Outbox {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Remote {
-    pub kind: RemoteKind,
-    url: Option<SecretString>,
-    url_env: Option<String>,
-    secret: Option<SecretString>,
-    secret_env: Option<String>,
-    pub exchange: Option<String>,
-    #[serde(with = "humantime_serde", default = "seconds::<10>")]
-    pub timeout: Duration,
-    #[serde(with = "humantime_serde", default = "seconds::<86_400>")]
-    pub give_up_after: Duration,
-    /// Questions a second about watched rows, by all workers together.
-    pub check_rate: Option<NonZeroU32>,
-}
-
-/// The environment is read only now, so that commands that call nothing need no remote's secrets.
-impl Remote {
-    pub fn url(&self, name: &str) -> Result<SecretString, ConfigError> {
-        required(&format!("remotes.{name}.url"), &self.url, &self.url_env)
-    }
-
-    pub fn secret(&self, name: &str) -> Result<SecretString, ConfigError> {
-        required(&format!("remotes.{name}.secret"), &self.secret, &self.secret_env)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum RemoteKind {
-    Http,
-    Grpc,
-    Rabbitmq,
-    Slack,
-    Wecom,
-}
-
-impl RemoteKind {
-    /// The others only take messages.
-    pub fn answers(self) -> bool {
-        matches!(self, Self::Http | Self::Grpc)
-    }
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Checkout {
     pub payment: String,
     pub fulfilment: String,
@@ -181,6 +134,6 @@ impl Default for Workers {
     }
 }
 
-fn seconds<const N: u64>() -> Duration {
+pub(super) fn seconds<const N: u64>() -> Duration {
     Duration::from_secs(N)
 }

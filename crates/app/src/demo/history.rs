@@ -18,7 +18,7 @@ use crate::workers::Workers;
 
 const HOUR: i64 = 60;
 const DAY: i64 = 24 * HOUR;
-const ACTOR: &str = "(demo)";
+pub(super) const ACTOR: &str = "(demo)";
 
 /// Times here are minutes before the present.
 const OUTAGES: [(Service, Weather, Range<i64>); 4] = [
@@ -85,6 +85,7 @@ pub(super) async fn make(db: &Db, sandbox: &Arc<Sandbox>) -> Result<(), Failure>
         }
     }
     set_clock(db, present).await.map_err(failure)?;
+    super::bill::reconcile(&shop, &workers, present).await?;
     history::take_sample(db).await.map_err(failure)
 }
 

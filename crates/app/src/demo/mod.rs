@@ -1,5 +1,6 @@
 //! The demo shop: the real core and workers, running against the sandbox.
 
+mod bill;
 mod folder;
 mod history;
 mod live;

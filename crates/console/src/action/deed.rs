@@ -1,6 +1,6 @@
 //! What each deed does. It only writes to the database; workers make the calls.
 //!
-//! Locks are taken in one order: the record, the ledger, the limits, and last the audit log's head.
+//! Locks are taken in one order: the record, the ledger, the limits, the case's differences, and last the audit log's head.
 
 use evenkeel_core::saga::Steer;
 use evenkeel_core::worker::pause;
@@ -24,6 +24,9 @@ pub(super) async fn perform(
     let waived = !permit.is_second_person && is_waived(tx, permit).await?;
     let permit = if waived { permit.into_second_person() } else { permit };
     let mut effect = Box::pin(carry_out(tx, permit, deed, version, command)).await?;
+    if let Some(case) = &effect.case {
+        evenkeel_reconcile::differences::wake(tx, case).await?;
+    }
     if deed.always_needs_approval() && !permit.is_second_person {
         effect.needs_approval = Some(Refusal::SecondPerson);
     }
@@ -43,6 +46,7 @@ async fn carry_out(tx: &mut Tx<'_>, permit: Permit<'_>, deed: &Deed, version: i6
         Deed::Undo { saga } => steering::steer(tx, permit, saga, version, Steer::Undo).await,
         Deed::GoOn { saga } => steering::steer(tx, permit, saga, version, Steer::GoOn).await,
         Deed::Attest { saga, took_effect, .. } => steering::attest(tx, saga, version, *took_effect).await,
+        Deed::Reopen { saga } => steering::reopen(tx, permit, saga, version).await,
         Deed::Redeliver { delivery } => steering::redeliver(tx, *delivery, version).await,
         Deed::WriteOff { what } => write_off::write_off(tx, what, version).await,
 

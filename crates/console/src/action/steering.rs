@@ -82,6 +82,18 @@ pub(super) async fn steer(
     Ok(Effect { needs_approval, ..effect })
 }
 
+/// The earlier steps are undone already, so the payment's is the only call.
+pub(super) async fn reopen(tx: &mut Tx<'_>, permit: Permit<'_>, saga_id: &str, version: i64) -> Result<Effect> {
+    let steered = saga::reopen(tx, saga_id, version).await?;
+    let Run { id, subject, amount, .. } = &steered.after;
+    let needs_approval = match amount {
+        Some(amount) => limit::spend_once(tx, permit, subject, amount, &format!("saga:{id}")).await?,
+        None => None,
+    };
+    let course = Course { direction: Backward, steps: vec![steered.after.position()] };
+    Ok(Effect { needs_approval, ..effect_along(tx, &steered, &course, None).await? })
+}
+
 pub(super) async fn effect_of(tx: &mut Tx<'_>, steered: &Steered) -> Result<Effect> {
     let rest = rest(tx, &steered.after).await?;
     effect_along(tx, steered, &Course::of(&steered.after), rest).await

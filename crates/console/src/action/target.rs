@@ -12,6 +12,7 @@ pub(super) enum Target<'d> {
     Check(i64),
     Finding(i64),
     Attestation(i64),
+    Statement(i64),
     Row(&'d RowId),
     Case(String),
     Team(&'d str),
@@ -25,6 +26,7 @@ impl<'d> Target<'d> {
             | Deed::Retry { saga }
             | Deed::Undo { saga }
             | Deed::GoOn { saga }
+            | Deed::Reopen { saga }
             | Deed::Attest { saga, .. }
             | Deed::WriteOff { what: Difference::Saga(saga) } => Self::Saga(saga),
             Deed::Redeliver { delivery } | Deed::WriteOff { what: Difference::Delivery(delivery) } => {
@@ -39,6 +41,7 @@ impl<'d> Target<'d> {
                 Self::Finding(*id)
             }
             Deed::WriteOff { what: Difference::Attestation(id) } => Self::Attestation(*id),
+            Deed::WriteOff { what: Difference::Statement(id) } => Self::Statement(*id),
             Deed::Repair { row, .. } => Self::Row(row),
             Deed::Ask { case, .. } => Self::Case(case.to_string()),
             Deed::Note { case } => Self::Case(case.clone()),
@@ -56,6 +59,7 @@ impl<'d> Target<'d> {
             Self::Attestation(id) => sql!("SELECT subject FROM ek_attestations WHERE id = ?", id),
             Self::Check(id) => sql!("SELECT case_key FROM ek_checks WHERE id = ?", id),
             Self::Finding(id) => sql!("SELECT case_key FROM ek_findings WHERE id = ?", id),
+            Self::Statement(id) => sql!("SELECT case_key FROM ek_differences WHERE id = ?", id),
             Self::Row(RowId { source, table, key }) => {
                 sql!(
                     "SELECT case_key FROM ek_watched WHERE source = ? AND name = ? AND row_key = ?",

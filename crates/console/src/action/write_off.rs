@@ -4,6 +4,7 @@ use evenkeel_core::saga::{self, Steer, attestation};
 use evenkeel_core::{Result, Tx, outbox};
 use evenkeel_domain::State;
 use evenkeel_protocol::{Difference, Effect};
+use evenkeel_reconcile::differences;
 use evenkeel_watch::findings;
 
 use super::steering;
@@ -17,6 +18,9 @@ pub(super) async fn write_off(tx: &mut Tx<'_>, what: &Difference, version: i64) 
         }
         Difference::Delivery(id) => (outbox::write_off(tx, *id, version).await?.subject, None),
         Difference::Finding(id) => findings::write_off(tx, *id, version).await.map(|it| (it.case, it.what.amount))?,
+        Difference::Statement(id) => {
+            differences::write_off(tx, *id, version).await.map(|it| (it.case_key.clone(), Some(it.money())))?
+        }
         Difference::Attestation(id) => {
             attestation::close(tx, *id, version, State::WrittenOff).await.map(|it| (it.subject, it.claim.amount))?
         }

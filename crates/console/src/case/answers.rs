@@ -27,6 +27,11 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
     }
     let runs = || facts.runs.iter().map(|(run, _)| run);
     let open_run = runs().filter(|run| !run.state.is_finished()).min_by_key(|run| run.state != State::Blocked);
+    // A saga at work, or a mismatch that the provider has confirmed, is nearer to settling the same money.
+    let is_confirmed = facts.watched.as_ref().is_some_and(|it| it.open_findings().any(|it| it.check.is_some()));
+    if let Some(found) = facts.differences.iter().find(|it| it.is_open() && open_run.is_none() && !is_confirmed) {
+        return Some(found.answers(facts, offers));
+    }
     // A message that is being retried for a moment does not push a finished order's own story aside.
     let failing = |delivery: &&Delivery| {
         let is_stuck = delivery.state == State::Blocked || facts.now.since(delivery.since) >= STUCK_AFTER;
@@ -42,7 +47,7 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
         let answers = match (open_run, failing) {
             (Some(refund), _) => about_run(refund, offers),
             (None, Some(delivery)) => about_delivery(delivery, offers),
-            _ => watched_answers::answers(watched, offers).or_else(|| about_the_rest(facts))?,
+            _ => watched_answers::answers(watched, offers).or_else(|| about_the_rest(facts, offers))?,
         };
         return Some(Answers { customer: watched_answers::for_customer(watched), ..answers });
     }
@@ -65,7 +70,7 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
             _ => about_run(run, offers),
         },
         (None, Some(delivery), _) => Answers { ahead: facts.ahead.clone(), ..about_delivery(delivery, offers) },
-        (None, None, None) => about_the_rest(facts)?,
+        (None, None, None) => about_the_rest(facts, offers)?,
     };
     Some(Answers { customer, ..answers })
 }
@@ -182,11 +187,12 @@ fn about_delivery(delivery: &Delivery, offers: &Offers) -> Answers {
     }
 }
 
-/// A case of messages that are doing well, or of ledger entries alone.
-fn about_the_rest(facts: &Facts) -> Option<Answers> {
+/// A case of messages that are doing well, of ledger entries alone, or of a difference that has ended.
+fn about_the_rest(facts: &Facts, offers: &Offers) -> Option<Answers> {
     let finished = |situation, at| plain((situation, Safety::NothingToRetry, Advice::Nothing), State::Done, Some(at));
     let Some(message) = facts.messages.last() else {
-        return facts.entries.last().map(|entry| finished(Situation::EntriesOnly, entry.created_at));
+        let of_entries = facts.entries.last().map(|entry| finished(Situation::EntriesOnly, entry.created_at));
+        return of_entries.or_else(|| Some(facts.differences.last()?.answers(facts, offers)));
     };
     let answers = if message.routed_at.is_none()
         || facts.deliveries.iter().any(|delivery| !delivery.state.is_finished())

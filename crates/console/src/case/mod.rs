@@ -2,6 +2,7 @@
 
 mod answers;
 mod customer;
+mod differences;
 mod reveal;
 mod timeline;
 mod views;
@@ -38,6 +39,7 @@ struct Facts {
     ahead: Option<String>,
     entries: Vec<Entry>,
     attestations: Vec<Attestation>,
+    differences: Vec<differences::Found>,
     people: Vec<AuditEntry>,
     watched: Option<WatchedFacts>,
 }
@@ -87,6 +89,7 @@ pub(crate) async fn case(
         deliveries: facts.deliveries.iter().map(|delivery| views::delivery(delivery, &offers)).collect(),
         entries: facts.entries.iter().map(|entry| views::entry(entry, facts.checkout(), &offers)).collect(),
         attestations: facts.attestations.iter().map(|it| views::attestation(it, &offers)).collect(),
+        differences: facts.differences.iter().filter(|it| it.is_open()).map(|it| it.view(&offers)).collect(),
         team: action::team(tx, key).await?,
         proposals: approval::count(tx, Some(key)).await?,
         timeline: timeline::timeline(&facts),
@@ -126,6 +129,7 @@ async fn facts(tx: &mut Tx<'_>, key: &str) -> Result<Facts> {
         ahead: ahead.filter(|case| case != key),
         entries: ledger::entries_about(tx, key).await?,
         attestations: attestation::about(tx, key).await?,
+        differences: differences::of_case(tx, key).await?,
         people: audit::about(tx, key).await?,
         watched: None,
     })

@@ -33,6 +33,7 @@ pub(super) fn timeline(facts: &Facts) -> Vec<Moment> {
     // The sort is stable, so within one transaction a cause comes before its effects.
     let watched = facts.watched.iter().flat_map(|watched| watched.moments());
     let mut moments: Vec<_> = watched.chain(people).chain(steps).chain(entries).chain(messages).collect();
+    moments.extend(facts.differences.iter().flat_map(|it| it.moments()));
     moments.sort_by_key(|moment| moment.at);
     moments
 }

@@ -25,6 +25,10 @@ impl Offers {
         action::steered(run, self.now).map(|(deed, refusal)| self.offer(deed, run.version, refusal)).collect()
     }
 
+    pub fn to_reopen(&self, run: &Run) -> Option<Offer> {
+        run.reopened(self.now).ok().map(|_| self.offer(Deed::Reopen { saga: run.id.clone() }, run.version, None))
+    }
+
     pub fn on_delivery(&self, delivery: &Delivery) -> Offer {
         self.offer(Deed::Redeliver { delivery: delivery.id }, delivery.version, delivery.retriable().err())
     }
@@ -62,6 +66,7 @@ impl Offers {
                 | Deed::Retry { .. }
                 | Deed::Undo { .. }
                 | Deed::GoOn { .. }
+                | Deed::Reopen { .. }
                 | Deed::Attest { .. }
                 | Deed::RefundOrder { .. }
                 | Deed::Refund { .. }

@@ -54,7 +54,7 @@ fn shaped(now: Timestamp, thresholds: &[Threshold]) -> Sql {
     .then(sql!("<= ? THEN 1 ELSE 0 END AS stuck, CASE", now))
     .then(Sql::join("", bands))
     .then("END AS age FROM (")
-    .then(Sql::join("UNION ALL", own(now).into_iter().chain(watched(now))))
+    .then(Sql::join("UNION ALL", own(now).into_iter().chain(watched(now)).chain([differences(now)])))
     .then(") stored_rows) records")
 }
 
@@ -97,6 +97,25 @@ fn own(now: Timestamp) -> [Sql; 4] {
                           FROM ek_attestations a [by ek_attestations_open] JOIN ek_sagas s ON s.id = a.saga_id
                           WHERE a.finished_at IS NULL AND a.state = 'blocked'";
     [sql!(sagas, now, now, now), deliveries.into(), unrouted.into(), contradictions.into()]
+}
+
+/// A difference has its money at risk unless another record of its case has.
+fn differences(now: Timestamp) -> Sql {
+    sql!(
+        "SELECT '', 1, 'finding', CAST(id AS [text]), case_key, remote, cause, 'forward', 'blocked', 'statement_differs', since, NULL, since, amount, unit,
+                CASE WHEN EXISTS (SELECT 1 FROM ek_sagas s [by ek_sagas_subject] WHERE s.subject = d.case_key AND s.finished_at IS NULL
+                                  AND s.risk IS NOT NULL AND (s.state = 'blocked' OR s.stuck_at <= ?))
+                       OR EXISTS (SELECT 1 FROM ek_attestations a [by ek_attestations_subject] WHERE a.subject = d.case_key AND a.state = 'blocked')
+                       OR EXISTS (SELECT 1 FROM ek_findings f [by ek_findings_case] WHERE f.case_key = d.case_key AND f.finished_at IS NULL
+                                  AND f.risk IS NOT NULL AND f.stuck_at <= ?)
+                       OR EXISTS (SELECT 1 FROM ek_watched w [by ek_watched_case] WHERE w.case_key = d.case_key AND w.risk IS NOT NULL
+                                  AND (w.state = 'blocked' OR w.stuck_at <= ?))
+                     THEN NULL ELSE risk END, NULL, NULL, version
+         FROM ek_differences d [by ek_differences_open] WHERE finished_at IS NULL",
+        now,
+        now,
+        now
+    )
 }
 
 /// A case's money is at risk once: under its first finding that has any, or else under its row. Once a refund has been

@@ -15,7 +15,7 @@ pub(super) async fn by_hand(tx: &mut Tx<'_>, times: &Range<Timestamp>) -> Result
         if let Ok(AuditEvent::Acted { deed, effect, .. }) = serde_json::from_str(&event)
             && (deed.always_needs_approval()
                 || deed.takes_an_amount()
-                || matches!(deed, Deed::Undo { .. } | Deed::Repair { .. }))
+                || matches!(deed, Deed::Undo { .. } | Deed::Reopen { .. } | Deed::Repair { .. }))
         {
             deeds.entry((deed.code(), person)).or_default().push(effect.money());
         }

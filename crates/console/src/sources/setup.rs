@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use evenkeel_core::{Engine, Result, Tx, id};
-use evenkeel_domain::{TableDraft, Trial, Trouble, TroubleKind};
+use evenkeel_domain::{KnownRemote, TableDraft, Trial, Trouble, TroubleKind};
 use evenkeel_protocol::{Access, AuditEvent, Failure, Surveyed, ask};
 use evenkeel_sources::{Address, Database, Definition, Source};
 use evenkeel_watch::store::{self, Stored};
@@ -110,9 +110,7 @@ impl Setup<'_> {
                 .wrong("name the variable in which the workers have this URL with its password")
                 .into());
         }
-        let remotes = self.remotes().await?;
-        definition
-            .check_remotes(|name| remotes.iter().find(|(known, _)| known == name).map(|(_, answers)| *answers))?;
+        definition.check_remotes(&self.remotes().await?)?;
         Ok((address, definition))
     }
 
@@ -121,7 +119,7 @@ impl Setup<'_> {
         address.password.is_some() && self.sources.db().engine() != Engine::Sqlite
     }
 
-    async fn remotes(&self) -> Result<Vec<(String, bool)>, Failure> {
+    async fn remotes(&self) -> Result<Vec<KnownRemote>, Failure> {
         self.sources.db().snapshot(|tx| Box::pin(remotes::all(tx))).await.map_err(failure)
     }
 

@@ -48,6 +48,10 @@ impl Outcome {
         }
     }
 
+    fn pending_id(&self) -> Option<&str> {
+        if let Self::Forward(_, Ok(Answer::Pending { id, .. })) = self { id.as_deref() } else { None }
+    }
+
     /// The action, what happened, and any explanation.
     fn summary(&self) -> (Action, Happening, Option<String>) {
         match self {
@@ -120,13 +124,16 @@ impl<S: Saga> Advance<'_, S> {
             Verdict::Complete(receipt) | Verdict::BookThenUndo(receipt) | Verdict::Undone(receipt) => {
                 receipt.id.as_deref()
             }
-            _ => None,
+            _ => outcome.pending_id(),
         };
         self.writes.log.note(run, Note { action, happening, remote_id, detail: detail.as_deref(), took }, now);
         run.lease = None;
         run.detail = detail.as_deref().map(valid::detail);
-        if let Outcome::Forward(_, Ok(Answer::Pending { params: Some(params) })) = outcome {
-            run.progress.params = Some(params.clone());
+        if let Outcome::Forward(_, Ok(Answer::Pending { params: Some(params), .. })) = outcome {
+            (run.progress.params, run.current_mut().gave_params) = (Some(params.clone()), true);
+        }
+        if let Some(id) = outcome.pending_id() {
+            run.current_mut().remote_id = Some(id.into());
         }
 
         let step = run.position();

@@ -31,6 +31,7 @@ pub struct Claim {
     pub(super) position: usize,
     pub(super) reference: Reference,
     pub(super) undo_reference: Reference,
+    pub(super) remote_id: Option<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -101,6 +102,7 @@ pub async fn deny_payment(tx: &mut Tx<'_>, saga_id: &str, amount: &Amount) -> Re
         amount: Some(amount.clone()),
         reference: run.reference(position),
         undo_reference: run.undo_reference(position),
+        remote_id: run.remote_id(position).cloned(),
         position,
     };
     run.progress.was_attested = true;
@@ -122,6 +124,7 @@ pub(super) fn row(run: &Run, Word { took_effect, amount }: Word, now: Timestamp)
         amount: amount.or(run.amount.clone()),
         reference: run.reference(position),
         undo_reference: run.undo_reference(position),
+        remote_id: run.remote_id(position).cloned(),
         about,
         position,
     };

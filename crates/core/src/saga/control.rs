@@ -47,6 +47,12 @@ pub async fn attest(tx: &mut Tx<'_>, saga_id: &str, version: i64, word: Word) ->
     change(tx, saga_id, version, true, |run, now| run.attested(word, now)).await
 }
 
+/// Has the provider asked once more to close the payment of a run that was undone unpaid. If it was paid after all, it
+/// is booked and refunded.
+pub async fn reopen(tx: &mut Tx<'_>, saga_id: &str, version: i64) -> Result<Steered> {
+    change(tx, saga_id, version, true, Run::reopened).await
+}
+
 async fn change(
     tx: &mut Tx<'_>,
     saga_id: &str,
@@ -119,6 +125,16 @@ impl Run {
         Ok(run)
     }
 
+    /// The run as [`reopen`] would leave it.
+    pub fn reopened(&self, now: Timestamp) -> Result<Run, Refusal> {
+        let was_closed = |step: &usize| self.mark(*step) == Mark::Undone && self.receipt(*step).is_none();
+        let payment = self.definition.steps.iter().position(|step| step.takes_money).filter(was_closed);
+        let (mut run, step) = (self.clone(), payment.filter(|_| self.state == State::Undone).ok_or(Refusal::Stale)?);
+        run.progress.log.close_line();
+        run.reopen(step, now);
+        Ok(run)
+    }
+
     /// A refund that may have been made still has to be booked, and one of its own keeps its amount reserved.
     fn write_off(&mut self, now: Timestamp) -> Result<(), Refusal> {
         let is_in_doubt = self.is_refunding() && self.knowledge() != Knowledge::Nothing;
@@ -163,7 +179,9 @@ impl Run {
             return Err(Refusal::CannotContinue);
         }
         // A remote would only repeat its refusal of the old reference.
-        self.current_mut().round += u16::from(self.cause == Cause::Refused);
+        if self.cause == Cause::Refused {
+            self.current_mut().renew();
+        }
         if self.knowledge() == Knowledge::Nothing || self.cause == Cause::Contradicted {
             self.cause = Cause::Queued;
         }

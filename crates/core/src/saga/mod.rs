@@ -25,7 +25,7 @@ use serde::de::DeserializeOwned;
 
 pub use self::books::Books;
 pub use self::choreography::{Choreography, Signals};
-pub use self::control::{Steer, Steered, Word, attest, cancel, steer};
+pub use self::control::{Steer, Steered, Word, attest, cancel, reopen, steer};
 pub use self::definition::{Definition, OnFailure, StepSpec};
 pub use self::log::{LogLine, log_of};
 pub use self::news::Heard;

@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn answers_lead_where_they_should() {
         let failed = || Answer::Failed { reason: None };
-        let pending = || Answer::Pending { params: None };
+        let pending = || Answer::PENDING;
         for (known, minutes, action, answer, verdict) in [
             (Nothing, 0, Execute, failed(), Verdict::Fail),
             (InDoubt, 0, Execute, failed(), Again(Check, InDoubt, Cause::OutcomeUnknown)),

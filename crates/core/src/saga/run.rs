@@ -41,6 +41,18 @@ pub(super) struct StepProgress {
     pub undo_round: u16,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub receipt: Option<Receipt>,
+    /// These two are from the remote's "pending".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remote_id: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub gave_params: bool,
+}
+
+impl StepProgress {
+    /// The step is to be run under a new reference, of which the remote knows nothing.
+    pub fn renew(&mut self) {
+        (self.round, self.remote_id, self.gave_params) = (self.round + 1, None, false);
+    }
 }
 
 fn is_zero(count: &u16) -> bool {
@@ -137,6 +149,11 @@ impl Run {
         self.progress.steps[step].receipt.as_ref()
     }
 
+    /// The remote's own number for a step's request.
+    pub fn remote_id(&self, step: usize) -> Option<&String> {
+        self.receipt(step).and_then(|receipt| receipt.id.as_ref()).or(self.progress.steps[step].remote_id.as_ref())
+    }
+
     /// Derived from the run and the step, and never from the attempt.
     pub fn reference(&self, step: usize) -> Reference {
         let round = self.progress.steps[step].round;
@@ -223,6 +240,8 @@ impl Run {
             undo_reference: self.undo_reference(self.position()),
             may_resend: self.step().may_resend(now.since(self.since)),
             receipt: self.current().receipt.clone(),
+            remote_id: self.remote_id(self.position()).cloned(),
+            gave_params: self.current().gave_params,
             repeated: self.knowledge() != Knowledge::Nothing,
             correlation_id: self.correlation_id.clone(),
             traceparent: self.traceparent.clone(),

@@ -29,16 +29,8 @@ pub(super) async fn questions(tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Que
     for attestation in attestation::select(tx, sql!("id IN").list(claim.ids)).await? {
         let select = sql!("SELECT input, correlation_id, traceparent FROM ek_sagas WHERE id = ?", attestation.saga_id);
         let (input, correlation_id, traceparent) = tx.one(select).await?;
-        let Claim { reference, undo_reference, .. } = attestation.claim.clone();
-        let call = Call {
-            reference,
-            undo_reference,
-            receipt: None,
-            repeated: true,
-            may_resend: false,
-            correlation_id,
-            traceparent,
-        };
+        let Claim { reference, undo_reference, remote_id, .. } = attestation.claim.clone();
+        let call = Call { undo_reference, remote_id, traceparent, ..Call::about(reference, correlation_id) };
         questions.push(Question { attestation, input, call });
     }
     Ok(questions)
@@ -88,7 +80,7 @@ fn storable(answer: &Answer) -> Answer {
         Answer::Succeeded(Receipt { id, amount }) => {
             Answer::Succeeded(Receipt { id: id.filter(|id| valid::key("id", id).is_ok()), amount })
         }
-        Answer::Pending { .. } => Answer::Pending { params: None },
+        Answer::Pending { .. } => Answer::PENDING,
         Answer::Failed { .. } => Answer::Failed { reason: None },
         answer => answer,
     }
@@ -186,7 +178,9 @@ impl Run {
             self.progress.knowledge = Knowledge::InDoubt;
         }
         // The cause is about to be lost, and with it that a retry needs a new reference.
-        self.current_mut().round += u16::from(self.cause == Cause::Refused);
+        if self.cause == Cause::Refused {
+            self.current_mut().renew();
+        }
         (self.cause, self.progress.word) = (Cause::Contradicted, None);
         (self.state, self.due_at, self.version) = (State::Blocked, None, self.version + 1);
     }

@@ -44,6 +44,9 @@ pub fn audit_event(event: &AuditEvent) -> String {
         AuditEvent::Unsubscribed { subscription } => t!("event-unsubscribed", subscription = subscription),
         AuditEvent::SourceSaved { name, .. } => t!("event-source-saved", name = name),
         AuditEvent::SourceTried { url } => t!("event-source-tried", url = url),
+        AuditEvent::StatementHandedIn { remote, name } => t!("event-statement", remote = remote, name = name),
+        AuditEvent::MappingSet { name, mapping: Some(_) } => t!("event-mapping-saved", name = name),
+        AuditEvent::MappingSet { name, mapping: None } => t!("event-mapping-removed", name = name),
         AuditEvent::SourceRemoved { name } => t!("event-source-removed", name = name),
         AuditEvent::Acted { deed, reason, effect, .. } if effect.waived => {
             t!("event-waived", did = because(did(deed, effect), reason))

@@ -1,6 +1,7 @@
 //! Chooses the catalogue's message for a code from the back end.
 
 mod events;
+mod statements;
 
 use std::time::Duration;
 
@@ -8,6 +9,7 @@ use evenkeel_domain::{Amount, Cause, Direction, Happening, Kind, Problem, Record
 use evenkeel_protocol::{Alarm, Alert, Failure, Found, Group, Threshold, TopCause};
 
 pub use self::events::{attested, audit_event, policy_changes};
+pub use self::statements::{discrepancy, flaw, remarks, reservations};
 use crate::{age, amount, amounts, has, t};
 
 /// A name that the catalogue knows is translated. A shop's own is shown as it is.
@@ -63,6 +65,7 @@ pub fn said(happening: Happening, money: Option<String>) -> String {
 
 pub fn cause(kind: Kind, flow: &str, step_name: &str, direction: Direction, cause: Cause) -> String {
     match kind {
+        _ if cause == Cause::StatementDiffers => t!("on-statement", what = t!("discrepancy", step_name), remote = flow),
         Kind::Message if flow.is_empty() => t!("message-unrouted"),
         Kind::Message => t!("message-cause", cause.code(); subscription = flow),
         _ => {

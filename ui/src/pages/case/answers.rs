@@ -17,7 +17,7 @@ pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
         view! { <button class="button primary" on:click=move |_| app.go(Route::Case(case.clone()))>{t!("open-earlier")}</button> }
     });
     let wording = phrases::wording(&answers.saga, step);
-    let happened = t!("situation", situation.code(); saga = &answers.saga, step = wording, name = phrases::step(step), label = phrases::label(step), remote = remote, money = money);
+    let happened = t!("situation", situation.code(); saga = &answers.saga, step = wording, kind = step, name = phrases::step(step), label = phrases::label(step), remote = remote, money = money);
     let offer = answers.suggested.as_ref().map(|offer| {
         let why_not = offer.refusal.as_ref().filter(|refusal| **refusal != Refusal::CallInFlight).map(phrases::refusal);
         view! {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod attested;
+mod differences;
 mod offers;
 mod panels;
 mod reveal;
@@ -49,7 +50,13 @@ fn story(case: &Case, actions: Actions) -> AnyView {
         .watched
         .as_ref()
         .map(|it| (watched::findings(it, case.answers.suggested.as_ref(), actions), watched::rows(it, actions)));
-    (attested::attested(&case.attestations, actions), watched, timeline::timeline(&case.timeline)).into_any()
+    (
+        attested::attested(&case.attestations, actions),
+        differences::differences(&case.differences, actions),
+        watched,
+        timeline::timeline(&case.timeline),
+    )
+        .into_any()
 }
 
 fn advice(case: &Case, actions: Actions) -> AnyView {
@@ -81,7 +88,8 @@ fn heading(case: &Case) -> AnyView {
         .iter()
         .map(|saga| saga.state)
         .find(|_| case.watched.is_none() && case.sagas.iter().all(|saga| saga.state.is_finished()));
-    let own_state = own_state.filter(|_| answers.situation != Situation::Contradicted);
+    let own_state =
+        own_state.filter(|_| !matches!(answers.situation, Situation::Contradicted | Situation::StatementDiffers));
     let only_a_message = own_state.is_some() && !answers.state.is_finished();
     let age = ticking_age(answers.since);
     view! {

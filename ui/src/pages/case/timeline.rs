@@ -103,6 +103,14 @@ fn line(incident: &Incident) -> Line {
         Incident::Found { cause, label } => {
             Line { mark: badge(Tone::Bad, t!("mark-found")), text: phrases::finding(cause, &label), more: Vec::new() }
         }
+        Incident::Differed { remote, what, is_over } => {
+            let what = t!("on-statement", what = phrases::discrepancy(what), remote = remote);
+            let (mark, text) = match is_over {
+                true => (badge(Tone::Good, t!("mark-closed")), t!("no-longer-found", what = what)),
+                false => (badge(Tone::Bad, t!("mark-found")), what),
+            };
+            Line { mark, text, more: Vec::new() }
+        }
         Incident::Closed { cause, label, abandoned } => {
             let what = phrases::finding(cause, &label);
             let (tone, text) = if abandoned {

@@ -3,6 +3,7 @@
 mod alerts;
 mod limits;
 mod personal;
+mod remotes;
 mod thresholds;
 mod users;
 
@@ -23,6 +24,7 @@ enum Tab {
     Limits,
     Thresholds,
     Alerts,
+    Remotes,
 }
 
 /// Sends an admin's changes.
@@ -81,6 +83,7 @@ pub fn settings() -> AnyView {
         (Tab::Limits, t!("settings-limits")),
         (Tab::Thresholds, t!("settings-thresholds")),
         (Tab::Alerts, t!("settings-alerts")),
+        (Tab::Remotes, t!("settings-remotes")),
     ];
     let content = move || {
         let tab = tab.get();
@@ -90,6 +93,7 @@ pub fn settings() -> AnyView {
             Tab::Limits => administered(limits::limits),
             Tab::Thresholds => administered(thresholds::thresholds),
             Tab::Alerts => administered(alerts::alerts),
+            Tab::Remotes => remotes::remotes(),
         })
     };
     view! { <div class="heading"><h1>{t!("settings")}</h1>{use_app().may(Permission::Administer).then(|| tabs(tab, all))}</div>{content} }.into_any()

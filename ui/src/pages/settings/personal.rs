@@ -1,6 +1,5 @@
 //! Language, theme, zone, notifications, password and keys.
 
-use chrono_tz::TZ_VARIANTS;
 use evenkeel_domain::Language;
 use evenkeel_protocol::{Password, ask};
 use evenkeel_words::t;
@@ -30,14 +29,9 @@ pub fn personal() -> AnyView {
     let app = use_app();
     let themes =
         vec![(Theme::System, t!("theme-system")), (Theme::Light, t!("theme-light")), (Theme::Dark, t!("theme-dark"))];
-    let named = TZ_VARIANTS
-        .iter()
-        .map(|zone| zone.name())
-        .filter(|name| *name == "UTC" || (name.contains('/') && !name.starts_with("Etc/")));
-    let zones = [(None, t!("personal-own-zone", zone = clock::zone_name()))]
-        .into_iter()
-        .chain(named.map(|name| (Some(name.to_owned()), name.into())))
-        .collect();
+
+    let zones =
+        [(None, t!("personal-own-zone", zone = clock::zone_name()))].into_iter().chain(clock::zones()).collect();
     let toggled = move |event| {
         notifications::ask_for_leave();
         app.prefer(|it| it.notifications = event_target_checked(&event));

@@ -1,6 +1,6 @@
 //! What one of the shop's own tables means: its columns, and a state for each status that was found in it.
 
-use evenkeel_domain::{Kind, State, StatusValue, TableDraft};
+use evenkeel_domain::{Kind, KnownRemote, State, StatusValue, TableDraft};
 use evenkeel_protocol::ask;
 use evenkeel_words::{count, t};
 use leptos::prelude::*;
@@ -46,7 +46,7 @@ impl Editor {
     }
 }
 
-pub(super) fn editor(wizard: Wizard, schema: Option<String>, name: String, remotes: Vec<(String, bool)>) -> AnyView {
+pub(super) fn editor(wizard: Wizard, schema: Option<String>, name: String, remotes: Vec<KnownRemote>) -> AnyView {
     let editor = Editor { wizard, name: StoredValue::new((schema, name.clone())) };
     let Some(draft) = untrack(|| editor.read(Clone::clone)) else { return ().into_any() };
     let body = view! {
@@ -137,12 +137,12 @@ fn statuses(editor: Editor, draft: &TableDraft) -> AnyView {
     view! { <div class="meanings">{table(headings, draft.values.iter().enumerate().map(row))}</div> }.into_any()
 }
 
-fn provider(editor: Editor, draft: &TableDraft, remotes: &[(String, bool)]) -> AnyView {
-    let providers: Vec<_> = remotes.iter().filter(|(_, answers)| *answers).map(|(name, _)| name.clone()).collect();
+fn provider(editor: Editor, draft: &TableDraft, remotes: &[KnownRemote]) -> AnyView {
+    let providers: Vec<_> = remotes.iter().filter(|it| it.answers).map(|it| it.name.clone()).collect();
     if providers.is_empty() {
         return view! { <p class="fine">{t!("wizard-no-remotes")}</p> }.into_any();
     }
-    let all: Vec<_> = remotes.iter().map(|(name, _)| name.clone()).collect();
+    let all: Vec<_> = remotes.iter().filter(|it| it.listens).map(|it| it.name.clone()).collect();
     let more = move |draft: TableDraft| {
         view! {
             {one_or_none("reference", t!("wizard-reference"), &draft.columns, &draft.reference, editor.sets(|it, column| it.reference = column))}

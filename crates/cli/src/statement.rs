@@ -1,0 +1,139 @@
+//! `evenkeel statement` and `evenkeel reconcile`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anstream::println;
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use evenkeel_app::config::Config;
+use evenkeel_console::reconciliation;
+use evenkeel_core::Db;
+use evenkeel_domain::{ColumnMapping, Flaw, Reconciled, Summary, Totals};
+use evenkeel_reconcile::statements::Handed;
+use evenkeel_statements::Statement;
+use evenkeel_watch::{NoVault, Sources, remotes};
+use evenkeel_words::phrases::{discrepancy, flaw, remarks};
+use evenkeel_words::{amounts, count};
+use serde_json::json;
+
+#[derive(Args)]
+pub struct File {
+    /// A WeChat Pay trade bill, a Stripe export, or any other CSV or xlsx file. It may be gzipped
+    file: PathBuf,
+    /// A TOML file that says what its columns mean, if it is not WeChat Pay's or Stripe's
+    #[arg(long, value_name = "FILE")]
+    mapping: Option<PathBuf>,
+    /// Of times that the file gives without one, such as Europe/Zurich
+    #[arg(long, value_name = "ZONE")]
+    timezone: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl File {
+    fn mapping(&self) -> Result<Option<ColumnMapping>> {
+        let read = |path: &PathBuf| {
+            let mapping =
+                std::fs::read_to_string(path).map_err(anyhow::Error::from).and_then(|text| Ok(toml::from_str(&text)?));
+            mapping.with_context(|| format!("cannot use the mapping {}", path.display()))
+        };
+        self.mapping.as_ref().map(read).transpose()
+    }
+
+    fn refused(&self, why: &Flaw) -> anyhow::Error {
+        anyhow!("{}: {}", self.file.display(), flaw(why))
+    }
+
+    pub fn read(&self) -> Result<()> {
+        let statement = Statement::open(&self.file, self.mapping()?.as_slice(), self.timezone.as_deref());
+        let summary = statement.map_err(|why| self.refused(&why))?.summary;
+        if self.json {
+            println!("{}", described(&summary));
+        } else {
+            println!("{}", evenkeel_words::t!("format", summary.format.code()));
+            println!("{}", table(&[("", &summary.totals)]));
+        }
+        remarks(&summary).iter().for_each(|remark| eprintln!("{remark}"));
+        Ok(())
+    }
+
+    pub async fn reconcile(&self, db: &Db, config: &Config, remote: &str) -> Result<ExitCode> {
+        let mut known = db.snapshot(|tx| Box::pin(remotes::all(tx))).await?;
+        known.extend(config.known_remotes());
+        let names: std::collections::BTreeSet<_> =
+            known.into_iter().filter(|it| it.answers).map(|it| it.name).collect();
+        ensure!(
+            names.contains(remote),
+            "no remote called {remote} takes payments; there are: {}",
+            Vec::from_iter(names).join(", ")
+        );
+        let (sources, mapping) = (Sources::new(db, Arc::new(NoVault), config.sources()), self.mapping()?);
+        sources.register().await?;
+        let handed = &Handed {
+            remote: remote.into(),
+            name: self.file.file_name().unwrap_or_default().to_string_lossy().into(),
+            actor: crate::admin::ACTOR.into(),
+            zone: self.timezone.clone(),
+        };
+        db.transact(|tx| Box::pin(reconciliation::note(tx, handed))).await?;
+        let outcome = evenkeel_reconcile::reconcile(&sources, handed, &self.file, mapping.as_ref()).await?;
+        let reconciled = outcome.map_err(|why| self.refused(&why))?;
+        self.report(&reconciled);
+        Ok(ExitCode::from(u8::from(!reconciled.differences.is_empty() || reconciled.summary.damaged_rows > 0)))
+    }
+
+    fn report(
+        &self,
+        reconciled @ Reconciled { summary, known_rows, matched, unmatched, differences, .. }: &Reconciled,
+    ) {
+        if self.json {
+            let mut json = described(summary);
+            let difference = |(kind, count, money): &(_, _, Vec<evenkeel_domain::Amount>)| {
+                let money: Vec<_> = money.iter().map(|it| json!({"currency": it.unit, "amount": it.value})).collect();
+                json!({"kind": kind, "count": count, "by": money})
+            };
+            (json["known_rows"], json["matched"], json["unmatched"]) =
+                (json!(known_rows), json!(matched), json!(unmatched));
+            json["differences"] = differences.iter().map(difference).collect();
+            println!("{json}");
+        } else {
+            println!("{}\n", table(&[("matched", matched), ("not matched", unmatched)]));
+            let rows =
+                differences.iter().map(|(kind, cases, money)| vec![discrepancy(*kind), count(*cases), amounts(money)]);
+            match differences.is_empty() {
+                true => println!("No difference is open."),
+                false => println!("{}", crate::table(&["DIFFERENCE", "CASES", "BY"], rows)),
+            }
+        }
+        remarks(summary)
+            .into_iter()
+            .chain(evenkeel_words::phrases::reservations(reconciled))
+            .for_each(|remark| eprintln!("{remark}"));
+    }
+}
+
+fn described(summary: &Summary) -> serde_json::Value {
+    let damaged: Vec<_> =
+        summary.damaged.iter().map(|(line, number)| json!({"line": line, "number": number})).collect();
+    json!({
+        "format": summary.format,
+        "totals": summary.totals,
+        "totals_checked": summary.totals_checked,
+        "other_rows": summary.other_rows,
+        "repeated_rows": summary.repeated_rows,
+        "damaged_rows": summary.damaged_rows,
+        "damaged": damaged,
+    })
+}
+
+fn table(groups: &[(&str, &Vec<Totals>)]) -> String {
+    let row = |name: &str, Totals { currency, payments, paid, refunds, refunded }: &Totals| {
+        let money = |value: i64| evenkeel_words::scaled(value, evenkeel_statements::decimals(currency));
+        vec![format!("{currency} {name}"), count(*payments), money(*paid), count(*refunds), money(*refunded)]
+    };
+    let rows = groups.iter().flat_map(|(name, totals)| totals.iter().map(|totals| row(name, totals)));
+    crate::table(&["CURRENCY", "PAYMENTS", "PAID", "REFUNDS", "REFUNDED"], rows)
+}

@@ -1,0 +1,62 @@
+//! The Reconciliation screen, and what is handed in there.
+
+use evenkeel_core::{Result, Tx, valid};
+use evenkeel_domain::{ColumnMapping, Problem};
+use evenkeel_protocol::{AuditEvent, MOST_PARTS, PART_BYTES, Reconciliation, StatementView, ask};
+use evenkeel_reconcile::statements::{self, Handed, Stored};
+use evenkeel_reconcile::uploads::{self, Part};
+use evenkeel_reconcile::{bills, differences, mappings};
+use evenkeel_watch::remotes;
+
+use crate::audit;
+use crate::session::Permit;
+
+const MOST_LISTED: i64 = 30;
+
+pub(crate) async fn reconciliation(tx: &mut Tx<'_>) -> Result<Reconciliation> {
+    let view = |stored: Stored| {
+        let outcome = stored.outcome()?;
+        let Stored { id, remote, name, actor, stage, done, total, created_at, .. } = stored;
+        Ok(StatementView { id, remote, name, actor, at: created_at, stage, progress: (done, total), outcome })
+    };
+    Ok(Reconciliation {
+        remotes: remotes::all(tx).await?.into_iter().filter(|it| it.answers).map(|it| it.name).collect(),
+        open: differences::count(tx, None).await?,
+        statements: statements::latest(tx, MOST_LISTED).await?.into_iter().map(view).collect::<Result<_>>()?,
+        mappings: mappings::all(tx).await?,
+        failing: bills::failing(tx).await?,
+    })
+}
+
+pub(crate) async fn receive(tx: &mut Tx<'_>, permit: Permit<'_>, sent: &ask::SendStatement) -> Result<()> {
+    let ask::SendStatement { statement, remote, name, zone, index, of, base64 } = sent;
+    valid::require("part", *of <= MOST_PARTS, Problem::TooMany { max: MOST_PARTS as usize })?;
+    valid::require("part", base64.len() <= PART_BYTES.div_ceil(3) * 4, Problem::TooLong { max: PART_BYTES })?;
+    let handed =
+        Handed { remote: remote.clone(), name: name.clone(), actor: permit.holder().into(), zone: zone.clone() };
+    if uploads::receive(tx, &handed, &Part { statement, index: (*index).into(), of: (*of).into(), base64 }).await? {
+        note(tx, &handed).await?;
+    }
+    Ok(())
+}
+
+/// Writes to the audit log that a file was handed in.
+pub async fn note(tx: &mut Tx<'_>, Handed { remote, name, actor, .. }: &Handed) -> Result<()> {
+    audit::append(tx, actor, None, &AuditEvent::StatementHandedIn { remote: remote.clone(), name: valid::detail(name) })
+        .await
+}
+
+/// Without a mapping it removes the one of that name.
+pub(crate) async fn set_mapping(
+    tx: &mut Tx<'_>,
+    permit: Permit<'_>,
+    name: &str,
+    mapping: Option<&ColumnMapping>,
+) -> Result<()> {
+    match mapping {
+        Some(mapping) => mappings::save(tx, name, mapping).await?,
+        None => mappings::remove(tx, name).await?,
+    }
+    let event = AuditEvent::MappingSet { name: name.into(), mapping: mapping.cloned().map(Box::new) };
+    audit::append(tx, permit.holder(), None, &event).await
+}

@@ -1,0 +1,84 @@
+//! Puts both sides of some parties next to each other.
+
+use std::collections::HashMap;
+
+use evenkeel_core::Db;
+use evenkeel_domain::{Amount, Discrepancy, Risk, Side};
+
+use crate::books::Books;
+use crate::rows::{self, Row};
+use crate::verdict::{self, Here};
+use crate::{Halt, differences, turn::Turn};
+
+#[derive(Debug)]
+pub(crate) struct Compared {
+    pub party: String,
+    pub case: String,
+    pub is_known: bool,
+    pub here: Side,
+    pub there: Side,
+    pub verdict: Option<(Discrepancy, Amount, Risk)>,
+}
+
+/// `more` are rows that have not been stored, each with its party and its numbers.
+pub(crate) async fn sides(
+    db: &Db,
+    remote: &str,
+    books: &Books,
+    mut parties: Vec<&str>,
+    more: &[(&str, Vec<&str>)],
+) -> Result<Vec<Compared>, Halt> {
+    parties.sort_unstable();
+    parties.dedup();
+    let parties = &parties;
+    let ours = db.snapshot(|tx| {
+        Box::pin(async move {
+            Ok((rows::having(tx, remote, "party", parties).await?, books.own.here(tx, parties, &books.coverage).await?))
+        })
+    });
+    let ((rows, mut own), mut by_party) = (ours.await?, HashMap::<&str, Vec<&Row>>::new());
+    rows.iter().for_each(|row| by_party.entry(&row.party).or_default().push(row));
+    let numbers = |party: &'_ &str| {
+        let rows = by_party.get(party).into_iter().flatten();
+        rows.flat_map(|row| [&row.reference, &row.payment_id, &row.charge_id])
+            .flatten()
+            .map(String::as_str)
+            .collect::<Vec<_>>()
+    };
+    let others = parties
+        .iter()
+        .filter(|party| !own.contains_key(**party))
+        .map(|party| (*party, [vec![*party], numbers(party)].concat()));
+    let mut watched =
+        books.watched.here(db, &Vec::from_iter(others.chain(more.iter().cloned())), &books.coverage).await?;
+    let compared = |party: &&str| {
+        let known = own.remove(*party).map(|here| (party.to_string(), here)).or_else(|| watched.remove(*party));
+        let (case, here) = known.unwrap_or_else(|| (party.to_string(), Here::default()));
+        let there = verdict::there(by_party.get(party).map_or(&[], |rows| rows));
+        let refunded = here.paid.as_ref().map(|paid| Amount::new(here.refunded.max(here.given_back), &paid.unit));
+        Compared {
+            party: party.to_string(),
+            verdict: verdict::verdict(&here, &there),
+            is_known: here.is_known,
+            here: Side { paid: here.paid.into_iter().collect(), refunded: refunded.filter(|it| it.value > 0) },
+            case,
+            there,
+        }
+    };
+    Ok(parties.iter().map(compared).collect())
+}
+
+/// Also opens, changes and closes their differences. `statement` is the file that is being reconciled, if any.
+pub(crate) async fn settle(
+    turn: &Turn,
+    books: &Books,
+    parties: Vec<&str>,
+    statement: Option<&str>,
+) -> Result<Vec<Compared>, Halt> {
+    if parties.is_empty() {
+        return Ok(Vec::new());
+    }
+    let compared = sides(&turn.db, &turn.remote, books, parties, &[]).await?;
+    turn.write(|tx| Box::pin(differences::record(tx, &turn.remote, &compared, statement))).await?;
+    Ok(compared)
+}

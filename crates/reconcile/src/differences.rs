@@ -1,0 +1,172 @@
+//! Where a party's two sides disagree. A difference closes only when they are seen to agree, or by a write-off, which
+//! holds until it says something else.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use evenkeel_core::db::{Rows, Sql};
+use evenkeel_core::{Result, Tx, args, sql};
+use evenkeel_domain::{Amount, Discrepancy, Refusal, Side, Timestamp};
+use serde::Deserialize;
+
+use crate::BATCH;
+use crate::compare::Compared;
+
+/// One is looked at again after a quarter of the time since anything was done about it, within these bounds.
+const SOONEST: Duration = Duration::from_secs(2);
+const LATEST: Duration = Duration::from_mins(10);
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Difference {
+    pub id: i64,
+    pub remote: String,
+    pub party: String,
+    pub case_key: String,
+    pub cause: Discrepancy,
+    amount: i64,
+    unit: String,
+    evidence: String,
+    pub version: i64,
+    pub since: Timestamp,
+    touched_at: Timestamp,
+    pub written_off: bool,
+    pub finished_at: Option<Timestamp>,
+}
+
+impl Difference {
+    /// The money by which the sides differ.
+    pub fn money(&self) -> Amount {
+        Amount::new(self.amount, &self.unit)
+    }
+
+    /// What the books have, if they know the party, and what the statements have.
+    pub fn sides(&self) -> Result<(Option<Side>, Side)> {
+        Ok(serde_json::from_str(&self.evidence)?)
+    }
+}
+
+async fn select(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Difference>> {
+    let select = "SELECT id, remote, party, case_key, cause, amount, unit, evidence, version, since, touched_at, written_off, finished_at
+                  FROM ek_differences";
+    tx.all(sql!(select).then(condition)).await
+}
+
+pub async fn of_case(tx: &mut Tx<'_>, case: &str) -> Result<Vec<Difference>> {
+    select(tx, sql!("[by ek_differences_case] WHERE case_key = ? ORDER BY id LIMIT 100", case)).await
+}
+
+pub(crate) async fn record(
+    tx: &mut Tx<'_>,
+    remote: &str,
+    compared: &[Compared],
+    statement: Option<&str>,
+) -> Result<()> {
+    let these = sql!("[by ek_differences_party] WHERE remote = ? AND party IN", remote)
+        .list(compared.iter().map(|it| &it.party));
+    let (stored, now) = (select(tx, these.then("[lock]")).await?, tx.now());
+    let stored: HashMap<_, _> = stored.iter().map(|it| (&it.party, it)).collect();
+    let columns = "party, remote, case_key, cause, amount, unit, risk, evidence, version, since, touched_at, due_at, statement_id";
+    let (mut open, mut closed) = (Rows::new("ek_differences", columns), Vec::new());
+    for Compared { party, case, is_known, here, there, verdict } in compared {
+        let before = stored.get(party);
+        let Some((cause, amount, risk)) = verdict else {
+            closed.extend(before.filter(|it| it.finished_at.is_none()).map(|it| it.id));
+            continue;
+        };
+        let same = before.filter(|it| (it.cause, it.money(), &it.case_key) == (*cause, amount.clone(), case));
+        if same.is_some_and(|it| it.written_off) {
+            continue;
+        }
+        let (version, since, touched_at) = match same.filter(|it| it.finished_at.is_none()) {
+            Some(it) => (it.version, it.since, it.touched_at),
+            None => (before.map_or(0, |it| it.version + 1), now, now),
+        };
+        let (sides, due) = (
+            serde_json::to_string(&(is_known.then_some(here), there))?,
+            now + (now.since(touched_at) / 4).clamp(SOONEST, LATEST),
+        );
+        open.push(args![
+            party,
+            remote,
+            case,
+            cause.code(),
+            amount.value,
+            amount.unit,
+            risk,
+            sides,
+            version,
+            since,
+            touched_at,
+            due,
+            statement
+        ]);
+    }
+    let set = columns.split(", ").skip(2).filter(|column| statement.is_some() || *column != "statement_id");
+    let set: String = set.map(|column| format!("{column} = [new {column}], ")).collect();
+    tx.upsert(open, "party, remote", Some(&format!("{set}written_off = 0, finished_at = NULL"))).await?;
+    if !closed.is_empty() {
+        tx.execute(
+            sql!(
+                "UPDATE ek_differences [by_key] SET finished_at = ?, due_at = NULL, version = version + 1 WHERE id IN",
+                now
+            )
+            .list(closed),
+        )
+        .await?;
+    }
+    Ok(())
+}
+
+/// Has a case's differences looked at again soon, and often for a while, since someone has acted on it.
+pub async fn wake(tx: &mut Tx<'_>, case: &str) -> Result<()> {
+    let update = "UPDATE ek_differences [by ek_differences_case] SET touched_at = ?, due_at = ? WHERE case_key = ? AND finished_at IS NULL";
+    tx.execute(sql!(update, tx.now(), tx.now(), case)).await.map(drop)
+}
+
+pub(crate) async fn wake_parties(tx: &mut Tx<'_>, remote: &str, parties: &[String]) -> Result<()> {
+    let update = "UPDATE ek_differences [by ek_differences_party] SET due_at = 0 WHERE finished_at IS NULL AND remote = ? AND party IN";
+    for parties in parties.chunks(BATCH) {
+        tx.execute(sql!(update, remote).list(parties)).await?;
+    }
+    Ok(())
+}
+
+/// The remotes and parties that have waited longest to be looked at again, as of `by`.
+pub(crate) async fn due(tx: &mut Tx<'_>, by: Timestamp) -> Result<Vec<(String, String)>> {
+    let select =
+        "SELECT remote, party FROM ek_differences [by ek_differences_due] WHERE due_at <= ? ORDER BY due_at LIMIT ?";
+    tx.all(sql!(select, by, BATCH as i64)).await
+}
+
+/// For differences that cannot be looked at now, so that they do not stand in the way of the others.
+pub(crate) async fn postpone(tx: &mut Tx<'_>, remote: &str, parties: &[&str], by: Duration) -> Result<()> {
+    let update = "UPDATE ek_differences [by ek_differences_party] SET due_at = ? WHERE finished_at IS NULL AND remote = ? AND party IN";
+    tx.execute(sql!(update, tx.now() + by, remote).list(parties)).await.map(drop)
+}
+
+/// Returns it as it was.
+pub async fn write_off(tx: &mut Tx<'_>, id: i64, version: i64) -> Result<Difference> {
+    let difference = select(tx, sql!("WHERE id = ? [lock]", id)).await?.pop().ok_or(Refusal::NoSuchRecord)?;
+    if difference.version != version {
+        return Err(Refusal::Stale.into());
+    } else if difference.finished_at.is_some() {
+        return Err(Refusal::Finished.into());
+    }
+    let update =
+        "UPDATE ek_differences SET written_off = 1, finished_at = ?, due_at = NULL, version = version + 1 WHERE id = ?";
+    tx.execute(sql!(update, tx.now(), id)).await.map(|_| difference)
+}
+
+/// The open ones of each kind, with their money: those that one file has shown, or all.
+pub async fn count(tx: &mut Tx<'_>, statement: Option<&str>) -> Result<Vec<(Discrepancy, i64, Vec<Amount>)>> {
+    let select = sql!(
+        "SELECT cause, unit, COUNT(*), CAST(SUM(amount) AS [bigint]) FROM ek_differences [by ek_differences_open] WHERE finished_at IS NULL"
+    );
+    let select = select.then(statement.map(|id| sql!("AND statement_id = ?", id)).unwrap_or_default());
+    let mut rows: Vec<(Discrepancy, String, i64, i64)> = tx.all(select.then("GROUP BY cause, unit")).await?;
+    rows.sort();
+    let of_kind = |rows: &[(Discrepancy, String, i64, i64)]| {
+        (rows[0].0, rows.iter().map(|row| row.2).sum(), rows.iter().map(|row| Amount::new(row.3, &row.1)).collect())
+    };
+    Ok(rows.chunk_by(|a, b| a.0 == b.0).map(of_kind).collect())
+}

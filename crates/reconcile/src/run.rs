@@ -1,0 +1,271 @@
+//! Takes a file through its stages, and does the work that is due.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use evenkeel_core::{Error, Result, id, sql};
+use evenkeel_domain::{ColumnMapping, Flaw, FlawKind, Reconciled, Stage, Summary, Timestamp, Totals};
+use evenkeel_statements::{Row, Statement};
+use evenkeel_watch::Sources;
+use tokio::sync::mpsc;
+use tokio::task::spawn_blocking;
+
+use crate::books::{Books, Watched};
+use crate::coverage::Coverage;
+use crate::statements::{self, Handed, Stored};
+use crate::turn::Turn;
+use crate::{BATCH, Halt, compare, differences, import, mappings, missing, rows, uploads};
+
+/// A file with this many rows, of whose first batch none is known, is another shop's or another provider's.
+const SUSPECT_FROM: usize = 200;
+/// A file that has brought this many workers down is not tried again.
+const MOST_ATTEMPTS: i64 = 3;
+const LEFT_TO_OTHERS: Duration = Duration::from_mins(2);
+
+/// Reconciles a file here and now, once any other file of its remote has been. `mapping` comes before the saved ones.
+pub async fn reconcile(
+    sources: &Sources,
+    handed: &Handed,
+    path: &Path,
+    mapping: Option<&ColumnMapping>,
+) -> Result<Result<Reconciled, Flaw>> {
+    let turn = loop {
+        match Turn::take(sources.db(), &handed.remote).await? {
+            Some(turn) => break turn,
+            None => tokio::time::sleep(Duration::from_millis(250)).await,
+        }
+    };
+    let id = &id::new(sources.db().now().await?);
+    turn.during(async {
+        turn.write(|tx| Box::pin(statements::insert(tx, id, handed, Stage::Reading))).await?;
+        let run = Run { turn: &turn, id };
+        run.conclude(run.stages(sources, path.into(), mapping, handed.zone.clone()).await).await
+    })
+    .await
+}
+
+/// Reconciles the uploads that are waiting, and looks again at the differences that are due. Returns how many there were.
+pub async fn pass(sources: &Sources) -> Result<usize> {
+    let look = sources.db().snapshot(|tx| {
+        Box::pin(
+            async move { Ok((statements::unfinished(tx).await?, differences::due(tx, tx.now()).await?, tx.now())) },
+        )
+    });
+    let ((files, due, now), mut done) = (look.await?, 0);
+    let is_ready =
+        |file: &&Stored| file.stage != Stage::Arriving || now.since(file.created_at) > uploads::ARRIVES_WITHIN;
+    let mut work = BTreeMap::<&str, (Vec<&Stored>, Vec<_>)>::new();
+    files.iter().filter(is_ready).for_each(|file| work.entry(&file.remote).or_default().0.push(file));
+    due.iter().for_each(|(remote, party)| work.entry(remote).or_default().1.push(party.as_str()));
+    for (remote, (files, parties)) in work {
+        // Another process may be able to read the remote's sources. If none has for a while, that is a file's outcome.
+        if Watched::of(sources, remote).await?.is_err()
+            && files.iter().all(|file| now.since(file.created_at) < LEFT_TO_OTHERS)
+        {
+            continue;
+        }
+        let Some(turn) = Turn::take(sources.db(), remote).await? else { continue };
+        done += files.len() + parties.len();
+        turn.during(async {
+            for Stored { id, .. } in files {
+                Run { turn: &turn, id }.resume(sources).await?;
+            }
+            look_again(&turn, sources, parties).await
+        })
+        .await?;
+    }
+    Ok(done)
+}
+
+async fn look_again(turn: &Turn, sources: &Sources, parties: Vec<&str>) -> Result<()> {
+    let settled =
+        async { compare::settle(turn, &Books::of(sources, &turn.remote).await?, parties.clone(), None).await };
+    match settled.await {
+        Ok(_) => Ok(()),
+        Err(Halt::Failed(error)) => Err(error),
+        // The sampler reports a source that is failing.
+        Err(Halt::Refused(_)) => {
+            turn.write(|tx| Box::pin(differences::postpone(tx, &turn.remote, &parties, Duration::from_mins(1)))).await
+        }
+    }
+}
+
+struct Run<'a> {
+    turn: &'a Turn,
+    id: &'a str,
+}
+
+impl Run<'_> {
+    /// Begins an upload, or begins it anew after its worker died. Any other file is gone with its process.
+    async fn resume(&self, sources: &Sources) -> Result<()> {
+        let claim = self.turn.write(|tx| {
+            Box::pin(async move {
+                tx.execute(sql!("UPDATE ek_statements SET attempts = attempts + 1 WHERE id = ?", self.id)).await?;
+                statements::select(tx, sql!("WHERE id = ? AND finished_at IS NULL", self.id)).await
+            })
+        });
+        let Some(stored) = claim.await?.pop() else { return Ok(()) };
+        let outcome = async {
+            let is_whole = stored.stage != Stage::Arriving && stored.attempts <= MOST_ATTEMPTS;
+            let file = if is_whole { uploads::assemble(&self.turn.db, &stored).await? } else { None };
+            let file = file.ok_or(Flaw::from(FlawKind::Interrupted))?;
+            self.stages(sources, file.path().into(), None, stored.zone.clone()).await
+        };
+        self.conclude(outcome.await).await.map(drop)
+    }
+
+    async fn conclude(&self, outcome: Result<Reconciled, Halt>) -> Result<Result<Reconciled, Flaw>> {
+        let outcome = match outcome {
+            Ok(reconciled) => Ok(reconciled),
+            Err(Halt::Refused(flaw)) => Err(flaw),
+            Err(Halt::Failed(error)) => return Err(error),
+        };
+        self.turn.write(|tx| Box::pin(statements::finish(tx, self.id, &outcome))).await.map(|()| outcome)
+    }
+
+    async fn advance(&self, stage: Stage, done: i64, total: i64) -> Result<()> {
+        self.turn.write(|tx| Box::pin(statements::advance(tx, self.id, stage, done, total))).await
+    }
+
+    async fn stages(
+        &self,
+        sources: &Sources,
+        path: PathBuf,
+        mapping: Option<&ColumnMapping>,
+        zone: Option<String>,
+    ) -> Result<Reconciled, Halt> {
+        let Self { turn: Turn { db, remote, .. }, id } = *self;
+        self.advance(Stage::Reading, 0, 0).await?;
+        let saved = db.snapshot(|tx| Box::pin(mappings::all(tx))).await?.into_iter().map(|(_, mapping)| mapping);
+        let mappings: Vec<_> = mapping.cloned().into_iter().chain(saved).collect();
+        let statement =
+            spawn_blocking(move || Statement::open(&path, &mappings, zone.as_deref())).await.map_err(panicked)??;
+        let summary = statement.summary.clone();
+        match summary.damaged.first() {
+            Some((line, number)) if summary.usable_rows() == 0 => {
+                Err(Flaw { line: *line, ..Flaw::of(FlawKind::AllDamaged, number) })
+            }
+            _ if !summary.matchable => Err(FlawKind::NothingToMatchOn.into()),
+            _ => Ok(()),
+        }?;
+
+        let mut books = Books::of(sources, remote).await?;
+        let known_rows = self.import(statement, &books).await?;
+        self.turn.write(|tx| Box::pin(statements::note_coverage(tx, id, &summary))).await?;
+        books.coverage = db.snapshot(|tx| Box::pin(Coverage::of(tx, remote))).await?;
+        let (matched, unmatched) = self.compare(&books, &summary).await?;
+        let around =
+            [(&summary.lists_payments, &books.coverage.payments), (&summary.lists_refunds, &books.coverage.refunds)];
+        let around = around.into_iter().filter_map(|(times, listed)| Some(listed.around(times.as_ref()?)));
+        if let Some(times) = around.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) {
+            missing::look(self.turn, &books, id, &times).await?;
+        }
+        self.close_left_parties(&books).await?;
+        let undated = books.watched.0.iter().filter(|(source, table)| {
+            source
+                .definition
+                .table(table)
+                .and_then(|it| it.check.as_ref())
+                .is_some_and(|it| it.statements.paid_at.is_none())
+        });
+        Ok(Reconciled {
+            differences: db.snapshot(|tx| Box::pin(differences::count(tx, Some(id)))).await?,
+            undated_tables: undated.map(|(source, table)| format!("{}/{table}", source.definition.name)).collect(),
+            summary,
+            known_rows,
+            matched,
+            unmatched,
+        })
+    }
+
+    /// Returns how many rows were there already.
+    async fn import(&self, statement: Statement, books: &Books) -> Result<i64, Halt> {
+        let (total, (sender, mut receiver)) = (statement.summary.usable_rows(), mpsc::channel(BATCH));
+        let reading = spawn_blocking(move || {
+            statement.rows(|row| sender.blocking_send(row).map_or(ControlFlow::Break(()), ControlFlow::Continue))
+        });
+        let (mut done, mut known) = (0, 0);
+        loop {
+            let mut batch = Vec::new();
+            while let Some(row) = if batch.len() < BATCH { receiver.recv().await } else { None } {
+                batch.push(row);
+            }
+            if batch.is_empty() {
+                return Ok(reading.await.map_err(panicked)?.map(|()| known as i64)?);
+            } else if done == 0 && batch.len() >= SUSPECT_FROM && !self.knows_any(books, &batch).await? {
+                return Err(Flaw::of(FlawKind::NothingMatches, batch.len()).into());
+            }
+            done += batch.len() as i64;
+            let batch = &batch;
+            known += self
+                .turn
+                .write(|tx| {
+                    Box::pin(async move {
+                        statements::advance(tx, self.id, Stage::Importing, done, total).await?;
+                        import::store(tx, &self.turn.remote, self.id, &books.own, batch.clone()).await
+                    })
+                })
+                .await?;
+        }
+    }
+
+    async fn knows_any(&self, books: &Books, batch: &[Row]) -> Result<bool, Halt> {
+        let Turn { db, remote, .. } = self.turn;
+        let parties = db.snapshot(|tx| Box::pin(import::parties(tx, &books.own, batch))).await?;
+        let numbers = |row: &'_ Row| {
+            [&row.reference, &row.payment_id, &row.charge_id].into_iter().flatten().cloned().collect::<Vec<_>>()
+        };
+        let numbers: Vec<_> = batch.iter().map(numbers).collect();
+        let more: Vec<_> = parties
+            .iter()
+            .zip(&numbers)
+            .map(|(party, numbers)| (&**party, numbers.iter().map(|it| &**it).collect()))
+            .collect();
+        let compared = compare::sides(db, remote, books, parties.iter().map(|it| &**it).collect(), &more).await?;
+        Ok(compared.iter().any(|it| it.is_known))
+    }
+
+    /// Returns the totals of the rows whose parties agree, and of the others.
+    async fn compare(&self, books: &Books, summary: &Summary) -> Result<(Vec<Totals>, Vec<Totals>), Halt> {
+        let (mut matched, mut unmatched, mut after, mut done) = (Vec::new(), Vec::new(), 0, 0);
+        loop {
+            self.advance(Stage::Comparing, done, summary.usable_rows()).await?;
+            let next = sql!(
+                "[by ek_statement_rows_file] WHERE statement_id = ? AND id > ? ORDER BY id LIMIT ?",
+                self.id,
+                after,
+                BATCH as i64
+            );
+            let batch = self.turn.db.snapshot(|tx| Box::pin(rows::select(tx, next))).await?;
+            let Some(last) = batch.last() else { return Ok((matched, unmatched)) };
+            (after, done) = (last.id, done + batch.len() as i64);
+            let compared =
+                compare::settle(self.turn, books, batch.iter().map(|row| &*row.party).collect(), Some(self.id)).await?;
+            let differing: HashSet<_> = compared.iter().filter(|it| it.verdict.is_some()).map(|it| &it.party).collect();
+            for row in &batch {
+                Totals::add(
+                    if differing.contains(&row.party) { &mut unmatched } else { &mut matched },
+                    row.kind,
+                    &row.money(),
+                );
+            }
+        }
+    }
+
+    /// A row that has moved to another party may have been all that was wrong with its old one.
+    async fn close_left_parties(&self, books: &Books) -> Result<(), Halt> {
+        loop {
+            let due = self.turn.db.snapshot(|tx| Box::pin(differences::due(tx, Timestamp(0)))).await?;
+            let ours = due.iter().filter(|(remote, _)| *remote == self.turn.remote).map(|(_, party)| &**party);
+            if compare::settle(self.turn, books, ours.collect(), None).await?.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn panicked(error: tokio::task::JoinError) -> Error {
+    Error::Broken(error.to_string())
+}

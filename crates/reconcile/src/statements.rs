@@ -1,0 +1,95 @@
+//! The record of each file that has been handed in, and how far it has come.
+
+use evenkeel_core::db::{Rows, Sql};
+use evenkeel_core::{Result, Tx, args, sql, valid};
+use evenkeel_domain::{Flaw, Reconciled, Stage, Summary, Timestamp};
+use serde::Deserialize;
+
+const NAME_CHARS: usize = 60;
+
+/// A file, and what its sender says of it.
+#[derive(Debug, Clone)]
+pub struct Handed {
+    pub remote: String,
+    pub name: String,
+    pub actor: String,
+    /// For times that have none.
+    pub zone: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Stored {
+    pub id: String,
+    pub remote: String,
+    pub name: String,
+    pub actor: String,
+    pub zone: Option<String>,
+    pub stage: Stage,
+    /// Rows, in the stage that it is in.
+    pub done: i64,
+    pub total: i64,
+    pub attempts: i64,
+    outcome: Option<String>,
+    pub created_at: Timestamp,
+}
+
+impl Stored {
+    /// `None` until it has ended.
+    pub fn outcome(&self) -> Result<Option<Result<Reconciled, Flaw>>> {
+        Ok(self.outcome.as_deref().map(serde_json::from_str).transpose()?)
+    }
+}
+
+/// Returns false if the id is taken.
+pub(crate) async fn insert(tx: &mut Tx<'_>, id: &str, handed: &Handed, stage: Stage) -> Result<bool> {
+    let Handed { remote, name, actor, zone } = handed;
+    valid::text("zone", zone.as_deref().unwrap_or("-"), 64)?;
+    // The end of a long name has its date.
+    let name: String = name.chars().skip(name.chars().count().saturating_sub(NAME_CHARS)).collect();
+    let row = args![id, remote, valid::detail(&name), actor, zone, stage.code(), tx.now()];
+    tx.insert_new(Rows::new("ek_statements", "id, remote, name, actor, zone, stage, created_at").with(row)).await
+}
+
+pub(crate) async fn advance(tx: &mut Tx<'_>, id: &str, stage: Stage, done: i64, total: i64) -> Result<()> {
+    tx.execute(sql!(
+        "UPDATE ek_statements SET stage = ?, done = ?, total = ? WHERE id = ?",
+        stage.code(),
+        done,
+        total,
+        id
+    ))
+    .await
+    .map(drop)
+}
+
+/// From now on, what the file does not list is missing.
+pub(crate) async fn note_coverage(tx: &mut Tx<'_>, id: &str, summary: &Summary) -> Result<()> {
+    let [payments, refunds] =
+        [&summary.lists_payments, &summary.lists_refunds].map(|it| it.clone().map(|it| (it.start, it.end)).unzip());
+    let update =
+        "UPDATE ek_statements SET payments_from = ?, payments_to = ?, refunds_from = ?, refunds_to = ? WHERE id = ?";
+    tx.execute(sql!(update, payments.0, payments.1, refunds.0, refunds.1, id)).await.map(drop)
+}
+
+pub(crate) async fn finish(tx: &mut Tx<'_>, id: &str, outcome: &Result<Reconciled, Flaw>) -> Result<()> {
+    let (stage, outcome) =
+        (if outcome.is_ok() { Stage::Done } else { Stage::Refused }, serde_json::to_string(outcome)?);
+    tx.execute(sql!("DELETE FROM ek_statement_parts WHERE statement_id = ?", id)).await?;
+    let update = "UPDATE ek_statements SET stage = ?, outcome = ?, finished_at = ? WHERE id = ?";
+    tx.execute(sql!(update, stage.code(), outcome, tx.now(), id)).await.map(drop)
+}
+
+pub async fn latest(tx: &mut Tx<'_>, most: i64) -> Result<Vec<Stored>> {
+    select(tx, sql!("[by ek_statements_time] ORDER BY created_at DESC LIMIT ?", most)).await
+}
+
+/// Oldest first.
+pub(crate) async fn unfinished(tx: &mut Tx<'_>) -> Result<Vec<Stored>> {
+    select(tx, sql!("[by ek_statements_open] WHERE finished_at IS NULL ORDER BY created_at")).await
+}
+
+pub(crate) async fn select(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Stored>> {
+    let select =
+        "SELECT id, remote, name, actor, zone, stage, done, total, attempts, outcome, created_at FROM ek_statements";
+    tx.all(sql!(select).then(condition)).await
+}

@@ -1,0 +1,239 @@
+//! Stripe's PaymentIntents. An intent is made unconfirmed, so only a customer who is given its secret can pay it.
+
+mod meaning;
+mod webhook;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use aws_lc_rs::hmac;
+use evenkeel_domain::{Amount, Answer, Call, Callback, CallbackError, Fault, Headers, Remote};
+use reqwest::Client;
+use reqwest::header::CONTENT_TYPE;
+use secrecy::{ExposeSecret, SecretString};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use url::{Url, form_urlencoded};
+
+use self::meaning::{Intent, ODD_CURRENCIES, Operation, Repayment, Told};
+use crate::provider::{Charge, Line, Pace, before_sending, parse, refused};
+use crate::{SetupError, http, unix_now};
+
+/// Stripe may forget an idempotency key after 24 hours, and would then carry a repeat out anew.
+pub const RESEND_WITHIN: Duration = Duration::from_hours(23);
+
+const VERSION: &str = "2026-12-16.endive";
+/// Search has the lowest of Stripe's limits.
+const RATE: u32 = 20;
+const REPLY_BYTES: usize = 2 << 20;
+/// The metadata that Evenkeel writes.
+const REFERENCE_KEY: &str = "evenkeel_reference";
+const REFUND_KEY: &str = "evenkeel_refund";
+
+pub struct Account {
+    pub api_key: SecretString,
+    /// Without it every callback is refused.
+    pub webhook_secret: Option<SecretString>,
+    /// The metadata in which a watched shop's intents have its own number.
+    pub metadata_key: String,
+}
+
+pub struct Stripe {
+    client: Client,
+    url: Url,
+    api_key: SecretString,
+    webhook_key: Option<hmac::Key>,
+    metadata_key: String,
+    pace: Pace,
+}
+
+/// An order's `payment`.
+#[derive(Default, Deserialize)]
+struct Details {
+    description: Option<String>,
+    customer: Option<String>,
+    receipt_email: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct List<T> {
+    data: Vec<T>,
+    has_more: bool,
+}
+
+impl Stripe {
+    pub fn new(line: Line<'_>, Account { api_key, webhook_secret, metadata_key }: Account) -> Result<Self, SetupError> {
+        let begins = |secret: &SecretString, prefix| secret.expose_secret().trim().starts_with(prefix);
+        if !begins(&api_key, "sk_") && !begins(&api_key, "rk_") {
+            return Err(SetupError::Setting("token", "a secret or restricted key, which begins with sk_ or rk_"));
+        } else if !webhook_secret.iter().all(|secret| begins(secret, "whsec_")) {
+            return Err(SetupError::Setting("secret", "the endpoint's signing secret, which begins with whsec_"));
+        }
+        let webhook_key =
+            webhook_secret.map(|it| hmac::Key::new(hmac::HMAC_SHA256, it.expose_secret().trim().as_bytes()));
+        let (client, url) = line.open()?;
+        Ok(Self { client, url, api_key, webhook_key, metadata_key, pace: line.pace(RATE, 1) })
+    }
+
+    async fn call<T: DeserializeOwned>(
+        &self,
+        operation: Operation,
+        path: &[&str],
+        fields: &[(&str, &str)],
+        idempotency_key: Option<&str>,
+    ) -> Result<Result<T, Told>, Fault> {
+        let (mut url, form) =
+            (self.url.clone(), form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish());
+        if let Ok(mut segments) = url.path_segments_mut() {
+            segments.pop_if_empty().push("v1").extend(path);
+        }
+        let mut request = if operation == Operation::Read {
+            url.set_query(Some(form.as_str()).filter(|form| !form.is_empty()));
+            self.client.get(url)
+        } else {
+            self.client.post(url).header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form)
+        };
+        if let Some(key) = idempotency_key {
+            request = request.header("idempotency-key", key);
+        }
+        self.pace.wait().await?;
+        let request = request.bearer_auth(self.api_key.expose_secret().trim()).header("stripe-version", VERSION);
+        let response = request.send().await.map_err(http::fault)?;
+        let is_replay = response.headers().get("idempotent-replayed").is_some_and(|value| value == "true");
+        match (response.status().as_u16(), http::read_up_to(REPLY_BYTES, response).await?) {
+            (200, body) => parse(&body).map(Ok),
+            (status, body) => meaning::of_error(operation, status, is_replay, &body).map(Err),
+        }
+    }
+
+    async fn read<T: DeserializeOwned>(&self, path: &[&str], query: &[(&str, &str)]) -> Result<Option<T>, Fault> {
+        Ok(self.call(Operation::Read, path, query, None).await?.ok())
+    }
+
+    /// The id of the call's intent. A watched row's reference may be an intent's id, a charge's, or the shop's own
+    /// number. The search for that lags by up to an hour, so finding nothing proves nothing.
+    async fn locate(&self, call: &Call) -> Result<Option<String>, Fault> {
+        #[derive(Deserialize)]
+        struct Charge {
+            payment_intent: Option<String>,
+        }
+        let reference = call.reference.0.as_str();
+        match (&call.remote_id, reference.split_once('_')) {
+            (Some(id), _) => Ok(Some(id.clone())),
+            (_, Some(("pi", _))) => Ok(Some(reference.into())),
+            (_, Some(("ch" | "py", _))) => {
+                Ok(self.read::<Charge>(&["charges", reference], &[]).await?.and_then(|charge| charge.payment_intent))
+            }
+            _ => {
+                let (keys, quoted) = ([REFERENCE_KEY, &self.metadata_key], |text: &str| {
+                    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+                });
+                let query = keys.map(|key| format!("metadata[{}]:{}", quoted(key), quoted(reference))).join(" OR ");
+                let found = self
+                    .read::<List<Intent>>(&["payment_intents", "search"], &[("query", &query), ("limit", "100")])
+                    .await?;
+                // The search ignores letter case.
+                let is_it =
+                    |it: &Intent| keys.iter().any(|key| it.metadata.get(*key).is_some_and(|it| it == reference));
+                let intents = found.into_iter().flat_map(|list| list.data).filter(is_it);
+                Ok(intents.min_by_key(Intent::rank).map(|intent| intent.id))
+            }
+        }
+    }
+
+    async fn state_of(&self, id: &str, call: &Call) -> Result<Answer, Fault> {
+        match self.read::<Intent>(&["payment_intents", id], &[]).await? {
+            Some(intent) => intent.answer(),
+            // Making it anew would give a customer two ways to pay.
+            None if call.remote_id.is_some() => Err(no_such_intent()),
+            None => Ok(Answer::NotFound),
+        }
+    }
+}
+
+fn no_such_intent() -> Fault {
+    Fault::BadReply("Stripe does not find the payment; the token may be another account's".into())
+}
+
+fn outcome<T>(reply: Result<T, Told>, answer: fn(&T) -> Result<Answer, Fault>) -> Result<Answer, Fault> {
+    match reply {
+        Ok(object) => answer(&object),
+        Err(Told::Refused(reason)) => Ok(refused(reason)),
+        Err(Told::Missing | Told::MovedOn) => Err(no_such_intent()),
+    }
+}
+
+#[async_trait]
+impl Remote for Stripe {
+    async fn request(&self, call: &Call, json: &str) -> Result<Answer, Fault> {
+        let Charge { order_no, amount, currency, payment } = match Charge::<Details>::read(json) {
+            Ok(charge) if ODD_CURRENCIES.contains(&charge.currency.as_str()) => {
+                return Ok(refused(format!("Evenkeel does not take {} through Stripe", charge.currency)));
+            }
+            Ok(charge) => charge,
+            Err(refusal) => return Ok(refusal),
+        };
+        let (Details { description, customer, receipt_email }, key) = (payment.unwrap_or_default(), &*call.reference.0);
+        let (amount, currency, tag) =
+            (amount.to_string(), currency.to_ascii_lowercase(), format!("metadata[{REFERENCE_KEY}]"));
+        let mut fields =
+            vec![("amount", &*amount), ("currency", &currency), (&tag, key), ("metadata[order_no]", &order_no)];
+        let optional = [("description", &description), ("customer", &customer), ("receipt_email", &receipt_email)];
+        fields.extend(optional.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))));
+        outcome(self.call(Operation::Create, &["payment_intents"], &fields, Some(key)).await?, Intent::answer)
+    }
+
+    async fn status(&self, call: &Call) -> Result<Answer, Fault> {
+        match self.locate(call).await? {
+            Some(id) => self.state_of(&id, call).await,
+            None => Ok(Answer::NotFound),
+        }
+    }
+
+    /// It has no key, or a cancellation that came too early would be answered from the store for a day.
+    async fn cancel(&self, call: &Call) -> Result<Answer, Fault> {
+        let Some(id) = self.locate(call).await? else { return Ok(Answer::NotFound) };
+        match self.call(Operation::Cancel, &["payment_intents", &id, "cancel"], &[], None).await? {
+            Err(Told::MovedOn) => self.state_of(&id, call).await,
+            reply => outcome(reply, Intent::answer),
+        }
+    }
+
+    async fn refund(&self, call: &Call, amount: &Amount) -> Result<Answer, Fault> {
+        let id = self.locate(call).await.and_then(|id| id.ok_or_else(no_such_intent)).map_err(before_sending)?;
+        let (value, key) = (amount.value.to_string(), &*call.undo_reference.0);
+        let [payment, refund] = [REFERENCE_KEY, REFUND_KEY].map(|key| format!("metadata[{key}]"));
+        let fields = [("payment_intent", &*id), ("amount", &value), (&payment, &call.reference.0), (&refund, key)];
+        outcome(self.call(Operation::Refund, &["refunds"], &fields, Some(key)).await?, Repayment::answer)
+    }
+
+    /// Unlike a search, a list is up to date.
+    async fn refund_status(&self, call: &Call) -> Result<Answer, Fault> {
+        let (id, mut after) = (self.locate(call).await?.ok_or_else(no_such_intent)?, None::<String>);
+        let is_it = |it: &&Repayment| it.metadata.iter().any(|it| it.get(REFUND_KEY) == Some(&call.undo_reference.0));
+        loop {
+            let mut query = vec![("payment_intent", &*id), ("limit", "100")];
+            query.extend(after.as_deref().map(|last| ("starting_after", last)));
+            let List::<Repayment> { mut data, has_more } =
+                self.read(&["refunds"], &query).await?.ok_or_else(no_such_intent)?;
+            if let Some(refund) = data.iter().find(is_it) {
+                return refund.answer();
+            }
+            match data.pop().filter(|_| has_more) {
+                Some(last) => after = Some(last.id),
+                None => return Ok(Answer::NotFound),
+            }
+        }
+    }
+
+    fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError> {
+        match self.webhook_key.as_ref().zip(header("stripe-signature")) {
+            Some((key, header)) if webhook::is_signed(key, &header, body, unix_now()) => webhook::read(body),
+            _ => Err(CallbackError::Unsigned),
+        }
+    }
+
+    fn only_prepares(&self) -> bool {
+        true
+    }
+}

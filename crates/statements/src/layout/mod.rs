@@ -1,0 +1,150 @@
+//! What a file's columns mean, and where its header is.
+
+mod mapped;
+mod stripe;
+mod wechat;
+
+use std::ops::{ControlFlow, Range};
+use std::path::Path;
+
+use chrono_tz::Tz;
+use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Format, RowKind, Timestamp};
+
+pub use self::mapped::check_mapping;
+use crate::Result;
+use crate::cells::{Cells, Header};
+use crate::spelling::{Moment, Spelling};
+use crate::table::{self, Sheet};
+use crate::tally::Span;
+
+/// The header is among this many rows.
+const TITLE_ROWS: usize = 50;
+const NAMES_SHOWN: usize = 200;
+
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub kind: RowKind,
+    /// The provider's number for this very row.
+    pub id: Option<String>,
+    pub reference: Option<String>,
+    pub payment_id: Option<String>,
+    pub charge_id: Option<String>,
+    pub amount: Amount,
+    pub at: Moment,
+}
+
+/// A row's id with the shop's number, for files in which an id alone may not be unique.
+fn qualified(id: Option<String>, reference: Option<&String>) -> Option<String> {
+    Some(format!("{} {}", id?, reference.map_or("", |it| &it[..it.floor_char_boundary(40)])))
+}
+
+pub(crate) type Times = Option<Range<Timestamp>>;
+
+pub(crate) trait Layout: Send + Sync {
+    fn format(&self) -> Format;
+
+    /// What is known beforehand. `zone` is the one that the person gave.
+    fn spelling(&self, zone: Option<Tz>) -> Result<Spelling>;
+
+    /// The row's payments and refunds. `None` for one that is about the file itself.
+    fn read(&mut self, cells: &mut Cells<'_>) -> Result<Option<Vec<Entry>>>;
+
+    /// Whether a row with a single cell may be part of its totals.
+    fn expects_summary(&self) -> bool {
+        false
+    }
+
+    /// Returns whether the file had totals.
+    fn finish(&self) -> Result<bool> {
+        Ok(false)
+    }
+
+    /// The times for which the file lists every payment, and every refund.
+    fn lists(&self, payments: Span, all: Span, has_refunds: bool) -> (Times, Times);
+}
+
+#[derive(Clone)]
+enum Any {
+    Wechat(wechat::Bill),
+    Stripe(stripe::Export),
+    Mapped(Box<mapped::Mapped>),
+}
+
+pub(crate) struct Found {
+    pub sheet: Sheet,
+    pub line: u64,
+    pub header: Header,
+    layout: Any,
+}
+
+impl Found {
+    /// One that has read nothing yet.
+    pub fn layout(&self) -> Box<dyn Layout> {
+        match self.layout.clone() {
+            Any::Wechat(layout) => Box::new(layout),
+            Any::Stripe(layout) => Box::new(layout),
+            Any::Mapped(layout) => layout,
+        }
+    }
+}
+
+/// `None` if the row is nothing like a header. An error is a header that lacks something.
+fn recognise(header: &Header, mappings: &[ColumnMapping]) -> Option<Result<Any>> {
+    let mapped =
+        mappings.iter().filter_map(|it| mapped::Mapped::fit(header, it)).map(|it| it.map(|it| Any::Mapped(it.into())));
+    let known = [
+        wechat::Bill::fit(header).map(|it| it.map(Any::Wechat)),
+        stripe::Export::fit(header).map(|it| it.map(Any::Stripe)),
+    ];
+    mapped.chain(known.into_iter().flatten()).min_by_key(Result::is_err)
+}
+
+pub(crate) fn find(path: &Path, mappings: &[ColumnMapping]) -> Result<Found> {
+    mappings.iter().try_for_each(check_mapping)?;
+    let (mut found, mut nearest, mut widest) = (None, None, Vec::new());
+    for sheet in table::sheets(path)? {
+        let mut rows = 0;
+        let searched = table::each_row(path, sheet, &mut |line, record| {
+            let header = Header::new(record);
+            match recognise(&header, mappings) {
+                Some(Ok(layout)) => found = Some(Found { sheet, line, header, layout }),
+                Some(Err(flaw)) => drop(nearest.get_or_insert(flaw)),
+                None if header.names.len() > widest.len() => widest = header.names,
+                None => {}
+            }
+            rows += 1;
+            Ok(if found.is_some() || rows == TITLE_ROWS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        if let Some(found) = found {
+            return Ok(found);
+        }
+        nearest = nearest.or(searched.err());
+    }
+    let mut flaw = nearest.unwrap_or_else(|| match widest.len() {
+        0 => FlawKind::Empty.into(),
+        _ if widest.len() == 1
+            || widest[0].starts_with(['{', '<'])
+            || widest.iter().any(|name| name.contains('\0')) =>
+        {
+            FlawKind::WrongKind.into()
+        }
+        _ => Flaw { columns: widest, ..FlawKind::UnknownColumns.into() },
+    });
+    flaw.columns = flaw.columns.iter().take(NAMES_SHOWN).map(|name| Flaw::of(flaw.kind, name).value).collect();
+    Err(flaw)
+}
+
+/// A total that the file gives, against the sum of its rows.
+fn check_total(cells: &mut Cells<'_>, column: usize, decimals: u32, sums: &[i64]) -> Result<()> {
+    if sums.contains(&cells.scaled(column, decimals)?) {
+        return Ok(());
+    }
+    let (scale, sum, width) = (10_i64.pow(decimals), sums[0], decimals as usize);
+    let sign = if sum < 0 { "-" } else { "" };
+    let expected = if scale == 1 {
+        sum.to_string()
+    } else {
+        format!("{sign}{}.{:0width$}", (sum / scale).abs(), (sum % scale).abs())
+    };
+    Err(Flaw { expected, ..cells.flaw(FlawKind::TotalDiffers, column) })
+}

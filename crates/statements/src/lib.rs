@@ -1,0 +1,104 @@
+//! Reads providers' statement files, a row at a time. It knows no database. `docs/statements.md` has the formats.
+//!
+//! [`Statement::open`] reads a file to its end and checks it, so no row of a file that has a flaw is ever handed out.
+
+mod cells;
+mod layout;
+mod spelling;
+mod table;
+mod tally;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use chrono_tz::Tz;
+use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, RowKind, Summary, Timestamp};
+
+use self::cells::Cells;
+use self::layout::Found;
+pub use self::layout::check_mapping;
+use self::spelling::Spelling;
+pub use self::spelling::decimals;
+use self::tally::Tally;
+
+type Result<T, E = Flaw> = std::result::Result<T, E>;
+
+/// A payment or a refund.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    pub line: u64,
+    pub kind: RowKind,
+    /// The same in every file that has this row.
+    pub key: String,
+    /// The number that the shop gave the provider.
+    pub reference: Option<String>,
+    /// The provider's numbers for the payment, on a refund's row too. Only Stripe has the second.
+    pub payment_id: Option<String>,
+    pub charge_id: Option<String>,
+    pub amount: Amount,
+    pub at: Timestamp,
+}
+
+/// A file that has been read whole, and found sound.
+pub struct Statement {
+    path: PathBuf,
+    found: Found,
+    spelling: Spelling,
+    pub summary: Summary,
+}
+
+impl Statement {
+    /// The first of `mappings` that fits comes before the providers' own formats. `zone` is for times that have none.
+    pub fn open(path: &Path, mappings: &[ColumnMapping], zone: Option<&str>) -> Result<Self> {
+        let zone: Option<Tz> = zone.map(spelling::zone).transpose()?;
+        let found = layout::find(path, mappings)?;
+        let mut spelling = found.layout().spelling(zone)?;
+        let read = |spelling: &mut Spelling| pass(path, &found, spelling, &mut |_| ControlFlow::Continue(()));
+        let mut summary = read(&mut spelling);
+        // A later row may show how an earlier one was meant.
+        if spelling.settle_doubts()? {
+            summary = read(&mut spelling);
+            spelling.settle_doubts()?;
+        }
+        Ok(Self { summary: summary?, path: path.into(), found, spelling })
+    }
+
+    /// Hands out each row that is neither damaged nor a repeat, until `take` breaks off.
+    pub fn rows(&self, mut take: impl FnMut(Row) -> ControlFlow<()>) -> Result<()> {
+        if pass(&self.path, &self.found, &mut self.spelling.clone(), &mut take)? == self.summary {
+            Ok(())
+        } else {
+            Err(Flaw::of(FlawKind::Unreadable, "it changed while it was being read"))
+        }
+    }
+}
+
+fn pass(
+    path: &Path,
+    found: &Found,
+    spelling: &mut Spelling,
+    take: &mut dyn FnMut(Row) -> ControlFlow<()>,
+) -> Result<Summary> {
+    let (mut layout, mut tally, mut shape) = (found.layout(), Tally::default(), cells::Shape::default());
+    let ending = table::each_row(path, found.sheet, &mut |line, record| {
+        if line <= found.line || !shape.is_data(&found.header, line, record, layout.expects_summary())? {
+            return Ok(ControlFlow::Continue(()));
+        }
+        let entries = layout.read(&mut Cells { header: &found.header, record, line, spelling })?;
+        for row in tally.count(line, entries)? {
+            if take(row).is_break() {
+                return Err(FlawKind::Interrupted.into());
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    });
+    // What a cut leaves of the last row is no reason of its own to give.
+    let is_cut = |flaw: &Flaw| flaw.line > 0 && table::ends_within(path, found.sheet, flaw.line);
+    let ending =
+        ending.map_err(|flaw| if is_cut(&flaw) && shape.is_short_at(flaw.line) { shape.truncated() } else { flaw })?;
+    let totals_checked = layout.finish()?;
+    if !totals_checked {
+        shape.check_end(ending)?;
+    }
+    Ok(tally.summary(&*layout, totals_checked))
+}

@@ -1,0 +1,52 @@
+//! How one file writes its amounts and dates. It is learnt from the values that can be read in only one way, and a
+//! value that the file never settles is refused.
+
+mod amount;
+mod time;
+
+use chrono_tz::{TZ_VARIANTS, Tz};
+use evenkeel_domain::{Amount, Flaw, FlawKind};
+use iso_currency::Currency;
+
+pub(crate) use self::time::Moment;
+use crate::Result;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Spelling {
+    pub decimal: Option<char>,
+    pub day_first: Option<bool>,
+    pub zone: Option<Tz>,
+    /// A provider never sets thousands apart, so unless the file shows otherwise 1.250 dinars are not 1,250.
+    pub is_a_provider_s: bool,
+    /// The first value that had to be guessed.
+    pub unclear_amount: Option<Flaw>,
+    pub unclear_date: Option<Flaw>,
+}
+
+impl Spelling {
+    /// Returns whether anything was guessed that is known now.
+    pub fn settle_doubts(&mut self) -> Result<bool> {
+        match (self.unclear_amount.take(), self.unclear_date.take()) {
+            (Some(flaw), _) if self.decimal.is_none() => Err(flaw),
+            (_, Some(flaw)) if self.day_first.is_none() => Err(flaw),
+            (amount, date) => Ok(amount.is_some() || date.is_some()),
+        }
+    }
+}
+
+pub(crate) fn zone(name: &str) -> Result<Tz> {
+    let known = TZ_VARIANTS.iter().find(|zone| zone.name().eq_ignore_ascii_case(name.trim()));
+    known.copied().ok_or_else(|| Flaw::of(FlawKind::BadZone, name))
+}
+
+pub(crate) fn currency(text: &str) -> Option<String> {
+    match text.trim().to_ascii_uppercase() {
+        code if code == "RMB" || code == "人民币" => Some("CNY".into()),
+        code => Some(code).filter(|code| Amount::is_currency(code)),
+    }
+}
+
+/// Of a code that ISO 4217 does not have, two.
+pub fn decimals(currency: &str) -> u32 {
+    Currency::from_code(currency).and_then(Currency::exponent).unwrap_or(2).into()
+}

@@ -1,0 +1,141 @@
+//! Dates and times, as providers write them and as spreadsheets write them again.
+
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
+use chrono_tz::Tz;
+use evenkeel_domain::Timestamp;
+
+use super::Spelling;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Moment {
+    pub at: Timestamp,
+    /// Only its day is known, and this is the start of that.
+    pub is_a_day: bool,
+    /// Its zone is not known, and was taken to be UTC.
+    pub is_adrift: bool,
+}
+
+impl Spelling {
+    /// With whether that needed no guess.
+    pub fn time(&mut self, text: &str) -> Option<(Moment, bool)> {
+        if let (10 | 13, Ok(number)) = (text.len(), text.parse::<i64>()) {
+            let at = Timestamp(if text.len() == 10 { number * 1000 } else { number });
+            return Some((Moment { at, is_a_day: false, is_adrift: false }, true));
+        }
+        let (date, time, offset, is_clear) = match (compact(text), text.find(':')) {
+            (Some((date, time)), _) => (date, time, None, true),
+            (None, None) => self.date(text).map(|(date, is_clear)| (date, None, None, is_clear))?,
+            (None, Some(colon)) => {
+                let date = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
+                let ((time, offset), (date, is_clear)) =
+                    (clock(&text[date.len()..])?, self.date(date.trim_end_matches([' ', 'T', ',']))?);
+                (date, Some(time), offset, is_clear)
+            }
+        };
+        let local = Some(date).filter(|date| (1990..2200).contains(&date.year()))?.and_time(time.unwrap_or_default());
+        let at = match offset {
+            Some(offset) => offset.from_local_datetime(&local).single()?.timestamp_millis(),
+            None => instant(self.zone.unwrap_or(Tz::UTC), local)?,
+        };
+        let is_adrift = offset.is_none() && self.zone.is_none();
+        Some((Moment { at: Timestamp(at), is_a_day: time.is_none(), is_adrift }, is_clear))
+    }
+
+    fn date(&mut self, text: &str) -> Option<(NaiveDate, bool)> {
+        if text.contains(|c: char| c.is_ascii_alphabetic()) {
+            let forms = ["%d-%B-%y", "%d %B %y", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"];
+            return forms.iter().find_map(|form| NaiveDate::parse_from_str(text, form).ok()).map(|date| (date, true));
+        }
+        let parts: Vec<_> = text.trim_end_matches('日').split(['-', '/', '.', '年', '月']).map(str::trim).collect();
+        let [first, second, third] = <[&str; 3]>::try_from(parts).ok()?;
+        let [a, b, c] = [first.parse::<u32>().ok()?, second.parse().ok()?, third.parse().ok()?];
+        let year = match (first.len(), third.len()) {
+            (4, _) => return Some((NaiveDate::from_ymd_opt(a as i32, b, c)?, true)),
+            (_, 4) => c,
+            // With dashes, 19-02-18 may as well begin with its year.
+            (_, 2) if !text.contains('-') => 2000 + c,
+            _ => return None,
+        };
+        if self.day_first.is_none() && (a > 12 || b > 12 || text.contains('.')) {
+            self.day_first = Some(b <= 12);
+        }
+        let (day, month) = if self.day_first == Some(false) { (b, a) } else { (a, b) };
+        Some((NaiveDate::from_ymd_opt(year as i32, month, day)?, self.day_first.is_some() || a == b))
+    }
+}
+
+/// Of a time that came twice, the first. One that the clocks skipped was written by a clock that was an hour behind.
+fn instant(zone: Tz, local: NaiveDateTime) -> Option<i64> {
+    let later = || zone.from_local_datetime(&(local + TimeDelta::hours(1))).earliest();
+    Some(zone.from_local_datetime(&local).earliest().or_else(later)?.timestamp_millis())
+}
+
+/// Digits alone: 20261231, 20261231235959, or a spreadsheet's count of days.
+fn compact(text: &str) -> Option<(NaiveDate, Option<NaiveTime>)> {
+    let split = |at: NaiveDateTime, has_time: bool| (at.date(), has_time.then(|| at.time()));
+    match text.bytes().take_while(u8::is_ascii_digit).count() {
+        8 => Some((NaiveDate::parse_from_str(text, "%Y%m%d").ok()?, None)),
+        14 => Some(split(NaiveDateTime::parse_from_str(text, "%Y%m%d%H%M%S").ok()?, true)),
+        5 => {
+            let days_since_1970 = text.replace(',', ".").parse::<f64>().ok()? - 25_569.0;
+            let at = DateTime::from_timestamp((days_since_1970 * 86_400.0).round() as i64, 0)?;
+            Some(split(at.naive_utc(), text.len() > 5))
+        }
+        _ => None,
+    }
+}
+
+fn clock(text: &str) -> Option<(NaiveTime, Option<FixedOffset>)> {
+    let (time, zone) = text.split_at(text.find(['+', '-', 'Z', 'U', 'G']).unwrap_or(text.len()));
+    let offset = match zone.trim_start_matches(['Z', 'U', 'T', 'C', 'G', 'M']) {
+        _ if zone.is_empty() => None,
+        "" => FixedOffset::east_opt(0),
+        hours if hours.len() == 3 => Some(format!("{hours}:00").parse().ok()?),
+        offset => Some(offset.parse().ok()?),
+    };
+    let forms = ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S %p", "%I:%M %p"];
+    Some((forms.iter().find_map(|form| NaiveTime::parse_from_str(time.trim(), form).ok())?, offset))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Option<(String, bool)> {
+        let (moment, is_clear) = Spelling { zone: Some(Tz::Asia__Shanghai), ..Spelling::default() }.time(text)?;
+        Some((DateTime::from_timestamp_millis(moment.at.0)?.format("%F %H:%M").to_string(), is_clear))
+    }
+
+    #[test]
+    fn one_moment_is_the_same_however_it_is_written() {
+        for text in [
+            "2019-02-19 17:01:46",
+            "2019/2/19 17:01",
+            "2019年2月19日 17:01",
+            "2019-02-19T09:01:46.120Z",
+            "2019-02-19 10:01:46 +01:00",
+            "2019-02-19 09:01 UTC",
+            "19.02.2019 17:01",
+            "19/02/2019 17:01:46",
+            "2/19/19 5:01 PM",
+            "19 Feb 2019 17:01",
+            "February 19, 2019, 5:01:46 pm",
+            "20190219170146",
+            "1550566906",
+            "43515.70956",
+        ] {
+            assert_eq!(read(text), Some(("2019-02-19 09:01".into(), true)), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_date_that_could_be_two_is_marked_and_one_that_is_none_is_refused() {
+        assert_eq!(
+            ["02/01/2025 08:00", "01/01/2025 08:00"].map(|text| read(text).map(|it| it.1)),
+            [Some(false), Some(true)]
+        );
+        for text in ["", "01:46.0", "########", "2019-02-30", "19-02-18", "2019-02-19 25:00", "0001-01-01"] {
+            assert_eq!(read(text), None, "{text}");
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Rows of text, from a CSV file in any encoding, plain or gzipped, or from a workbook's sheet.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use calamine::{DataRef, Reader, Xlsx};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv::StringRecord;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use evenkeel_domain::{Flaw, FlawKind};
+use flate2::read::MultiGzDecoder;
+
+use crate::Result;
+
+const MOST_BYTES: u64 = 2 << 30;
+const ROW_BYTES: u64 = 1 << 20;
+const MOST_COLUMNS: usize = 1000;
+/// A workbook's texts are all held in memory.
+const SHARED_TEXT_BYTES: u64 = 48 << 20;
+
+/// One way of reading a file as a table.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Sheet {
+    Separated(u8),
+    OfWorkbook(usize),
+}
+
+/// How the text ended.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Ending {
+    pub is_within_a_line: bool,
+    pub is_within_quotes: bool,
+}
+
+type Take<'a> = &'a mut dyn FnMut(u64, &StringRecord) -> Result<ControlFlow<()>>;
+
+fn unreadable(error: impl std::fmt::Display) -> Flaw {
+    Flaw::of(FlawKind::Unreadable, error)
+}
+
+fn of_io(error: &io::Error) -> Flaw {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => FlawKind::Truncated.into(),
+        io::ErrorKind::FileTooLarge => FlawKind::TooLarge.into(),
+        io::ErrorKind::QuotaExceeded => FlawKind::LongRow.into(),
+        _ => unreadable(error),
+    }
+}
+
+fn beginning(reader: impl Read, bytes: u64) -> Result<Vec<u8>> {
+    let mut beginning = Vec::new();
+    reader.take(bytes).read_to_end(&mut beginning).map_err(|error| of_io(&error))?;
+    Ok(beginning)
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(unreadable)
+}
+
+pub(crate) fn sheets(path: &Path) -> Result<Vec<Sheet>> {
+    match beginning(open(path)?, 4)?.as_slice() {
+        [] => Err(FlawKind::Empty.into()),
+        b"PK\x03\x04" => Ok((0..workbook(path)?.sheet_names().len()).map(Sheet::OfWorkbook).collect()),
+        b"%PDF" | b"\xd0\xcf\x11\xe0" | b"Rar!" | b"7z\xbc\xaf" | b"\x89PNG" | [0xff, 0xd8, ..] => {
+            Err(FlawKind::WrongKind.into())
+        }
+        _ => Ok(b",;\t|".map(Sheet::Separated).into()),
+    }
+}
+
+/// Each row comes with the number of its line.
+pub(crate) fn each_row(path: &Path, sheet: Sheet, take: Take<'_>) -> Result<Ending> {
+    match sheet {
+        Sheet::Separated(separator) => each_line(path, separator, take),
+        Sheet::OfWorkbook(index) => each_of_sheet(path, index, take).map(|()| Ending::default()),
+    }
+}
+
+/// Whether the text ends inside this line.
+pub(crate) fn ends_within(path: &Path, sheet: Sheet, line: u64) -> bool {
+    let mut last = 0;
+    let ending = each_row(path, sheet, &mut |at, _| {
+        last = at;
+        Ok(if at > line { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    last == line && ending.is_ok_and(|ending| ending.is_within_a_line)
+}
+
+fn text(path: &Path) -> Result<impl Read> {
+    let is_packed = beginning(open(path)?, 2)? == b"\x1f\x8b";
+    let mut bytes: Box<dyn Read> =
+        if is_packed { Box::new(MultiGzDecoder::new(open(path)?)) } else { Box::new(open(path)?) };
+    let (sample, mut detector) = (beginning(&mut bytes, 1 << 16)?, EncodingDetector::new(Iso2022JpDetection::Deny));
+    detector.feed(&sample, false);
+    let encoding = Some(detector.guess(None, Utf8Detection::Allow));
+    Ok(DecodeReaderBytesBuilder::new()
+        .encoding(encoding)
+        .bom_override(true)
+        .strip_bom(true)
+        .build(Cursor::new(sample).chain(bytes)))
+}
+
+/// Holds the text to its limits, and notes how it ends.
+struct Metered<R> {
+    text: R,
+    bytes: u64,
+    row_began: u64,
+    has_returns: bool,
+    ending: Ending,
+}
+
+impl<R: Read> Read for Metered<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.text.read(buffer)?;
+        let last_break = buffer[..read].iter().rposition(|byte| b"\r\n".contains(byte));
+        let (rest, before) =
+            last_break.map_or((&buffer[..read], self.ending), |at| (&buffer[at + 1..read], Ending::default()));
+        self.ending = Ending {
+            is_within_a_line: before.is_within_a_line || !rest.is_empty(),
+            is_within_quotes: before.is_within_quotes ^ (rest.iter().filter(|byte| **byte == b'"').count() % 2 == 1),
+        };
+        self.has_returns |= self.bytes < ROW_BYTES && buffer[..read].contains(&b'\r');
+        self.bytes += read as u64;
+        match self.bytes {
+            bytes if bytes > MOST_BYTES => Err(io::ErrorKind::FileTooLarge.into()),
+            bytes if bytes - self.row_began > ROW_BYTES => Err(io::ErrorKind::QuotaExceeded.into()),
+            _ => Ok(read),
+        }
+    }
+}
+
+fn each_line(path: &Path, separator: u8, take: Take<'_>) -> Result<Ending> {
+    let text = Metered { text: text(path)?, bytes: 0, row_began: 0, has_returns: false, ending: Ending::default() };
+    let mut reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
+    let (mut record, mut line) = (StringRecord::new(), 0);
+    let flaw =
+        |error: csv::Error| if let csv::ErrorKind::Io(error) = error.kind() { of_io(error) } else { unreadable(error) };
+    while reader.read_record(&mut record).map_err(flaw)? {
+        reader.get_mut().row_began = reader.position().byte();
+        // The reader counts line feeds, of which it has passed this row's own unless a carriage return came first.
+        line = (line + 1).max(reader.position().line() - u64::from(!reader.get_ref().has_returns));
+        if take(line, &record)?.is_break() {
+            break;
+        }
+    }
+    Ok(reader.get_ref().ending)
+}
+
+fn workbook(path: &Path) -> Result<Xlsx<BufReader<File>>> {
+    // A zip file's directory is at its end.
+    let mut archive = zip::ZipArchive::new(open(path)?).map_err(|_| FlawKind::Truncated)?;
+    archive.index_for_name("xl/workbook.xml").ok_or(FlawKind::WrongKind)?;
+    for index in 0..archive.len() {
+        let mut part = archive.by_index(index).map_err(unreadable)?;
+        let is_streamed = part.enclosed_name().is_some_and(|name| name.starts_with("xl/worksheets"));
+        let limit = if is_streamed { MOST_BYTES } else { SHARED_TEXT_BYTES };
+        // The size that it declares may be a lie.
+        if part.size() > limit
+            || (!is_streamed
+                && io::copy(&mut (&mut part).take(limit + 1), &mut io::sink()).map_err(unreadable)? > limit)
+        {
+            return Err(FlawKind::TooLarge.into());
+        }
+    }
+    calamine::open_workbook(path).map_err(|error: calamine::XlsxError| unreadable(error))
+}
+
+fn each_of_sheet(path: &Path, index: usize, take: Take<'_>) -> Result<()> {
+    let mut workbook = workbook(path)?;
+    let name = workbook.sheet_names().get(index).cloned().unwrap_or_default();
+    // A sheet that is a chart has no cells.
+    let Ok(mut cells) = workbook.worksheet_cells_reader(&name) else { return Ok(()) };
+    let (mut record, mut line) = (StringRecord::new(), 0);
+    loop {
+        let cell = cells.next_cell().map_err(unreadable)?;
+        let at = cell.as_ref().map(|cell| u64::from(cell.get_position().0) + 1);
+        if at != Some(line) && !record.is_empty() {
+            if take(line, &record)?.is_break() {
+                return Ok(());
+            }
+            record.clear();
+        }
+        let Some((cell, at)) = cell.zip(at) else { return Ok(()) };
+        let column = cell.get_position().1 as usize;
+        if column < MOST_COLUMNS {
+            (record.len()..column).for_each(|_| record.push_field(""));
+            record.push_field(&cell_text(cell.get_value()));
+        }
+        line = at;
+    }
+}
+
+fn cell_text(cell: &DataRef<'_>) -> String {
+    match cell {
+        DataRef::Int(whole) => number_text(*whole as f64),
+        DataRef::Float(number) => number_text(*number),
+        DataRef::DateTime(time) => match time.as_datetime() {
+            Some(at) if time.as_f64().fract() == 0.0 => at.date().to_string(),
+            at => at.map(|at| at.to_string()).unwrap_or_default(),
+        },
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::SharedString(text) => (*text).into(),
+        DataRef::Bool(truth) => truth.to_string(),
+        DataRef::Error(error) => error.to_string(),
+        DataRef::Empty => String::new(),
+    }
+}
+
+/// A spreadsheet keeps 15 digits, so a longer number is shown as it would show it.
+fn number_text(number: f64) -> String {
+    let rounded: f64 = format!("{number:.14e}").parse().unwrap_or(number);
+    match rounded.to_string() {
+        _ if number.abs() >= 1e15 => format!("{rounded:E}").replace('E', "E+"),
+        // So that its point cannot be taken for a mark between thousands.
+        text if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) => text + "0",
+        text => text,
+    }
+}

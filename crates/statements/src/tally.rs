@@ -1,0 +1,156 @@
+//! Gives each row its key, sets the repeated and the damaged ones aside, and sums the file up.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+use std::time::Duration;
+
+use evenkeel_domain::{Amount, FlawKind, RowKind, Summary, Timestamp, Totals};
+
+use crate::layout::{Entry, Layout};
+use crate::spelling::Moment;
+use crate::{Result, Row};
+
+const MOST_ROWS: usize = 5_000_000;
+const MOST_CURRENCIES: usize = 200;
+const DAMAGED_LISTED: usize = 20;
+/// No zone is further from UTC.
+const ZONES_APART: Duration = Duration::from_hours(14);
+const DAY: Duration = Duration::from_hours(24);
+
+/// The first and the last.
+pub(crate) type Span = Option<(Moment, Moment)>;
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    /// By each key's hash: how often it has come, and the low bits of its first amount.
+    seen: HashMap<u64, (u32, i32)>,
+    hasher: RandomState,
+    totals: Vec<Totals>,
+    payments: Span,
+    all: Span,
+    other_rows: i64,
+    repeated_rows: i64,
+    damaged_rows: i64,
+    damaged: Vec<(u64, String)>,
+    matchable: bool,
+}
+
+/// A spreadsheet keeps 15 digits of a number. It writes the rest as an exponent, or as zeros.
+fn is_rounded(number: &str) -> bool {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    match number.split_once(['E', 'e']) {
+        Some((digits, exponent)) => {
+            (exponent.starts_with('+') || digits.contains(['.', ',']))
+                && is_digits(exponent.trim_start_matches('+'))
+                && digits.splitn(2, ['.', ',']).all(is_digits)
+        }
+        None => number.len() >= 24 && is_digits(number) && number.trim_end_matches('0').len() <= 15,
+    }
+}
+
+fn widen(span: &mut Span, moment: Moment) {
+    let (first, last) = span.unwrap_or((moment, moment));
+    *span = Some((if moment.at < first.at { moment } else { first }, if moment.at > last.at { moment } else { last }));
+}
+
+/// The time in which a file that has no period of its own is sure to list everything: from its first row to its last.
+pub(crate) fn spanned(span: Span) -> Option<Range<Timestamp>> {
+    let (first, last) = span?;
+    let doubt = if first.is_adrift { ZONES_APART } else { Duration::ZERO };
+    Some(first.at + doubt..last.at + if last.is_a_day { DAY } else { Duration::ZERO } - doubt)
+        .filter(|it| !it.is_empty())
+}
+
+impl Tally {
+    /// `None` is a row of the file's own, such as its totals.
+    pub fn count(&mut self, line: u64, entries: Option<Vec<Entry>>) -> Result<Vec<Row>> {
+        self.other_rows += i64::from(entries.as_ref().is_some_and(Vec::is_empty));
+        if self.seen.len() + self.damaged_rows as usize >= MOST_ROWS || self.totals.len() > MOST_CURRENCIES {
+            return Err(FlawKind::TooLarge.into());
+        }
+        Ok(entries.into_iter().flatten().filter_map(|entry| self.row(line, entry)).collect())
+    }
+
+    /// `None` for a row that has come before. One without a number of its own is known by what it says, to the minute,
+    /// since a spreadsheet drops the seconds. Two of those that say the same are two.
+    fn key(&mut self, entry: &Entry) -> Option<String> {
+        let Entry { kind, id, reference, payment_id, charge_id, amount: Amount { value, unit }, at } = entry;
+        let number = [reference, payment_id, charge_id].into_iter().flatten().next().map_or("", String::as_str);
+        let mut key = match id {
+            Some(id) => format!("{}:{id}", kind.code()),
+            None => format!("{}:~_{number} {value} {unit} {}", kind.code(), at.at.0 / 60_000),
+        };
+        let (times, first_value) = self.seen.entry(self.hasher.hash_one(&key)).or_insert((0, *value as i32));
+        *times += 1;
+        match (id, *times) {
+            (_, 1) => {}
+            (None, times) => key += &format!(" {times}"),
+            (Some(_), _) if *first_value == *value as i32 => return None,
+            // A number that two different rows share does not make them one.
+            (Some(id), _) => return self.key(&Entry { id: Some(format!("{id} {value}")), ..entry.clone() }),
+        }
+        Some(key)
+    }
+
+    fn row(&mut self, line: u64, entry: Entry) -> Option<Row> {
+        let numbers = [&entry.reference, &entry.payment_id, &entry.charge_id];
+        let own = entry.id.as_ref().and_then(|id| id.split(' ').next());
+        let damaged = numbers.into_iter().flatten().map(String::as_str).chain(own).find(|number| is_rounded(number));
+        let key = match damaged {
+            Some(number) => {
+                self.damaged_rows += 1;
+                self.damaged.extend((self.damaged.len() < DAMAGED_LISTED).then(|| (line, number.into())));
+                None
+            }
+            None => {
+                let key = self.key(&entry);
+                self.repeated_rows += i64::from(key.is_none());
+                Some(key?)
+            }
+        };
+        self.matchable |= numbers.iter().any(|number| number.is_some());
+        let Entry { kind, reference, payment_id, charge_id, amount, at, .. } = entry;
+        Totals::add(&mut self.totals, kind, &amount);
+        widen(&mut self.all, at);
+        if kind == RowKind::Payment {
+            widen(&mut self.payments, at);
+        }
+        Some(Row { line, kind, key: key?, reference, payment_id, charge_id, amount, at: at.at })
+    }
+
+    pub fn summary(self, layout: &dyn Layout, totals_checked: bool) -> Summary {
+        let has_refunds = self.totals.iter().any(|it| it.refunds > 0);
+        // A damaged row may be the very one that seems to be missing.
+        let (lists_payments, lists_refunds) =
+            if self.damaged_rows > 0 { (None, None) } else { layout.lists(self.payments, self.all, has_refunds) };
+        Summary {
+            format: layout.format(),
+            period: self.all.map(|(first, last)| (first.at, last.at)),
+            matchable: self.matchable || self.totals.is_empty(),
+            totals: self.totals,
+            other_rows: self.other_rows,
+            repeated_rows: self.repeated_rows,
+            damaged_rows: self.damaged_rows,
+            damaged: self.damaged,
+            totals_checked,
+            lists_payments,
+            lists_refunds,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_number_that_has_lost_digits_is_damaged() {
+        for number in ["4.2E+27", "4,2E+27", "4E+27", "4.200000263201902e27", "4200000263201900000000000000"] {
+            assert!(is_rounded(number), "{number}");
+        }
+        for number in ["4200000263201902167700134200", "20261231000000000", "12E45", "E+1", "pi_3E1", "A1.5E3"] {
+            assert!(!is_rounded(number), "{number}");
+        }
+    }
+}

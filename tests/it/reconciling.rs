@@ -1,0 +1,345 @@
+//! Statements against Evenkeel's own orders.
+
+use std::time::Duration;
+
+use evenkeel_console::limit::{self, Limit};
+use evenkeel_domain::Discrepancy::{self, OtherAmount, PaidHere, PaidThere, PaidTwice, RefundedHere, RefundedThere};
+use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Reconciled, Risk, State, Timestamp, Totals};
+use evenkeel_protocol::{Acted, Advice, Role, Situation, ask};
+use evenkeel_sandbox::Service::{Payments, Refunds};
+use evenkeel_sandbox::{BillRow, Dialect, Quirk, Weather, write_bill};
+use evenkeel_tests::{Api, Planted, Shop, Side, Staff, Store, Theirs, on_every_engine, program};
+use serde_json::json;
+
+on_every_engine!(
+    each_difference_is_a_case_that_the_normal_actions_end,
+    a_file_that_comes_twice_or_overlaps_another_counts_nothing_twice,
+    a_payment_near_midnight_or_on_the_next_day_s_statement_is_no_difference,
+    stripe_s_exports_of_every_kind_are_one_set_of_rows,
+    a_file_that_is_refused_imports_nothing,
+    a_saved_mapping_reads_the_next_file_and_a_rounded_number_is_not_matched,
+    an_upload_outlives_the_worker_that_was_reading_it,
+    the_command_finds_exactly_what_was_planted_in_our_own_orders,
+    the_command_finds_exactly_what_was_planted_in_a_watched_table,
+);
+
+const TOTAL: i64 = 16_800;
+const HOUR: Duration = Duration::from_hours(1);
+/// The start of 30 December in Shanghai.
+const DAY: Timestamp = Timestamp(Theirs::NOON.0 - 20 * 3_600_000);
+
+pub fn payment(reference: &str, fen: i64, at: i64) -> BillRow {
+    let transaction_id =
+        format!("42{}", reference.bytes().map(u64::from).fold(7, |sum, byte| (sum * 131 + byte) % 1_000_000_007));
+    BillRow { at, transaction_id, out_trade_no: reference.into(), refund: None, fen, currency: "CNY".into() }
+}
+
+pub fn refund(reference: &str, fen: i64, at: i64) -> BillRow {
+    let payment = payment(reference, fen, at);
+    BillRow { refund: Some((format!("5{fen}{}", payment.transaction_id), "R".into())), ..payment }
+}
+
+pub fn bill(rows: impl IntoIterator<Item = BillRow>) -> Vec<u8> {
+    let mut file = Vec::new();
+    write_bill(rows, &mut file).unwrap();
+    file
+}
+
+pub async fn differences(store: &Store) -> Vec<(String, Discrepancy, i64)> {
+    Planted::found(store).await
+}
+
+pub async fn outcome(staff: &Staff, id: &str) -> Result<Reconciled, Flaw> {
+    staff
+        .ask(ask::GetReconciliation)
+        .await
+        .unwrap()
+        .statements
+        .into_iter()
+        .find(|it| it.id == id)
+        .unwrap()
+        .outcome
+        .unwrap()
+}
+
+/// A shop whose clock a test sets, with someone to hand statements in.
+struct Office<'s> {
+    shop: Shop<'s>,
+}
+
+impl<'s> Office<'s> {
+    async fn at(store: &'s Store, time: Timestamp) -> Self {
+        let office = Self { shop: Shop::new(store).await };
+        office.set_clock(time).await;
+        office
+    }
+
+    async fn set_clock(&self, time: Timestamp) {
+        let db = &self.shop.store.db;
+        db.set_clock_offset_ms(db.clock_offset_ms() + time.0 - db.now().await.unwrap().0);
+    }
+
+    async fn staff(&self, role: Role) -> Staff {
+        Staff::new(&self.shop.store.db, role).await
+    }
+
+    /// Places an order, and returns the row that a bill would have of it.
+    async fn sell(&self, order_no: &str) -> BillRow {
+        payment(&self.shop.place(order_no, &[]).await.reference(2).0, TOTAL, self.shop.store.db.now().await.unwrap().0)
+    }
+
+    async fn reconcile(&self, file: impl AsRef<[u8]>) -> Result<Reconciled, Flaw> {
+        let finance = self.staff(Role::Finance).await;
+        let id = finance.hand_in("statement.csv", file.as_ref()).await;
+        self.shop.work_after(Duration::ZERO).await;
+        outcome(&finance, &id).await
+    }
+
+    async fn open(&self) -> Vec<(String, Discrepancy)> {
+        differences(self.shop.store).await.into_iter().map(|(case, what, _)| (case, what)).collect()
+    }
+}
+
+fn cny(payments: i64, paid: i64, refunds: i64, refunded: i64) -> Vec<Totals> {
+    vec![Totals { currency: "CNY".into(), payments, paid, refunds, refunded }]
+}
+
+async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
+    let office @ Office { shop } = &Office::at(store, DAY + HOUR * 12).await;
+    let limit = &Limit { unit: "CNY".into(), per_order: TOTAL, per_day: TOTAL };
+    store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
+    let late = shop.place("late", &[(Payments, Quirk::PendingFor(u32::MAX))]).await.reference(2).0;
+    shop.work_after(HOUR).await;
+    shop.sandbox.books().decide(Payments, "late", "succeeded").await.unwrap();
+    let mut sold = Vec::new();
+    for order_no in ["fine", "never", "short", "twice", "portal", "owed"] {
+        sold.push(office.sell(order_no).await);
+    }
+    let [fine, _, short, twice, portal, owed] = sold.try_into().unwrap();
+    let (api, at) = (Api::of(shop).await, fine.at);
+    for order_no in ["fine", "owed"] {
+        api.post(&format!("/v1/orders/{order_no}/refunds"), order_no, json!({"amount": 500})).await;
+    }
+    shop.retry().await;
+    office.set_clock(DAY + HOUR * 34).await;
+    let refunds = [refund(&fine.out_trade_no, 500, at), refund(&portal.out_trade_no, 700, at)];
+    let odd = [
+        BillRow { fen: TOTAL - 100, ..short },
+        BillRow { transaction_id: "4299".into(), ..twice.clone() },
+        payment("STRAY-1", 900, at),
+    ];
+    let file =
+        bill([fine, twice.clone(), portal, owed, payment(&late, TOTAL, at)].into_iter().chain(refunds).chain(odd));
+    let reconciled = office.reconcile(&file).await.unwrap();
+    assert_eq!((reconciled.matched, reconciled.unmatched), (cny(1, TOTAL, 1, 500), cny(7, 6 * TOTAL + 800, 1, 700)));
+    let expected = [
+        ("STRAY-1", PaidThere, 900),
+        ("late", PaidThere, TOTAL),
+        ("never", PaidHere, TOTAL),
+        ("owed", RefundedHere, 500),
+        ("portal", RefundedThere, 700),
+        ("short", OtherAmount, 100),
+        ("twice", PaidTwice, TOTAL),
+    ];
+    assert_eq!(differences(store).await, expected.map(|(case, what, by)| (case.into(), what, by)));
+    let (operator, approver) = (office.staff(Role::Operator).await, office.staff(Role::Approver).await);
+    let at_risk = [(Risk::Unconfirmed, TOTAL + 1700), (Risk::Owed, 2 * TOTAL + 500)]
+        .map(|(risk, value)| (risk, vec![Amount::new(value, "CNY")]));
+    assert_eq!(operator.ask(ask::GetOverview).await.unwrap().at_risk, at_risk);
+    assert_eq!(operator.ask(ask::Search { text: "4299".into() }).await.unwrap()[0].case, "twice");
+    let evidence = operator.case("STRAY-1").await.differences.remove(0);
+    assert_eq!((evidence.here, &*evidence.rows[0].file, evidence.rows[0].line), (None, "statement.csv", 11));
+
+    for (case, advice, needs_approval) in [
+        ("late", Advice::ConfirmAndRefund, false),
+        ("never", Advice::ConfirmThenCorrect, true),
+        ("short", Advice::ConfirmThenCorrect, true),
+        ("portal", Advice::BookRefund, true),
+    ] {
+        let answers = operator.case(case).await.answers;
+        assert_eq!((answers.situation, answers.advice), (Situation::StatementDiffers, advice), "{case}");
+        let offer = answers.suggested.unwrap();
+        let acted =
+            operator.take(case, offer.deed.code(), |deed| deed.of_amount(offer.left.map_or(0, |it| it.value))).await;
+        assert!(matches!(if needs_approval { approver.approve().await } else { acted }, Acted::Applied(_)), "{case}");
+    }
+    assert!(matches!(operator.take("owed", "write_off", |deed| deed).await, Acted::AwaitingApproval(_)));
+    approver.approve().await;
+    shop.retry().await;
+    shop.retry().await;
+    assert_eq!((shop.run("late").await.state, shop.booked(Refunds, "late").await), (State::Undone, vec![TOTAL]));
+    assert_eq!(office.open().await, [("STRAY-1".into(), PaidThere), ("twice".into(), PaidTwice)]);
+
+    // The other two are refunded in the portal. What was written off stays so.
+    let next = at + 86_400_000;
+    office
+        .reconcile(bill(
+            [("STRAY-1", 900), (&twice.out_trade_no, TOTAL), (&late, TOTAL)].map(|(of, fen)| refund(of, fen, next)),
+        ))
+        .await
+        .unwrap();
+    office.reconcile(&file).await.unwrap();
+    assert_eq!(office.open().await, []);
+    assert_eq!(office.staff(Role::Viewer).await.case("STRAY-1").await.answers.situation, Situation::StatementAgrees);
+}
+
+async fn a_file_that_comes_twice_or_overlaps_another_counts_nothing_twice(store: &Store) {
+    let office = Office::at(store, DAY + HOUR * 12).await;
+    let (a, b) = (office.sell("A").await, office.sell("B").await);
+    let (stray, back) = (payment("STRAY-1", 900, a.at), refund("STRAY-1", 400, a.at));
+    let first = bill([a.clone(), a, b.clone(), stray.clone(), back.clone()]);
+    let (once, again) = (office.reconcile(&first).await.unwrap(), office.reconcile(&first).await.unwrap());
+    assert_eq!((once.summary.repeated_rows, once.known_rows, again.known_rows), (1, 0, 4));
+    assert_eq!((&once.matched, &once.differences), (&cny(2, 2 * TOTAL, 0, 0), &again.differences));
+    assert_eq!(office.reconcile(bill([back, b, stray, refund("STRAY-1", 100, DAY.0)])).await.unwrap().known_rows, 3);
+    assert_eq!(
+        (differences(store).await, store.count("ek_differences").await),
+        (vec![("STRAY-1".into(), PaidThere, 400)], 1)
+    );
+}
+
+async fn a_payment_near_midnight_or_on_the_next_day_s_statement_is_no_difference(store: &Store) {
+    let (office, midnight) = (Office::at(store, DAY + HOUR * 12).await, DAY + HOUR * 24);
+    let noon = office.sell("noon").await;
+    let slow = office.shop.place("slow", &[(Payments, Quirk::DropReply)]).await.reference(2).0;
+    office.shop.sandbox.set_weather(Payments, Weather::LookupsDown);
+    office.set_clock(midnight - Duration::from_secs(5)).await;
+    let (early, _) = (office.sell("early").await, office.sell("neither").await);
+    office.set_clock(midnight + HOUR * 10).await;
+    office.shop.sandbox.set_weather(Payments, Weather::Fine);
+    let next = office.sell("next").await;
+    office.set_clock(midnight + HOUR * 34).await;
+
+    office.reconcile(bill([BillRow { at: midnight.0 + 1000, ..early }, next])).await.unwrap();
+    assert_eq!(office.open().await, [], "what was booked late, or just before that day, may be on the earlier bill");
+    office.reconcile(bill([payment(&slow, TOTAL, noon.at), noon])).await.unwrap();
+    assert_eq!(office.open().await, [("neither".into(), PaidHere)]);
+}
+
+async fn stripe_s_exports_of_every_kind_are_one_set_of_rows(store: &Store) {
+    let office = Office::at(store, DAY + HOUR * 12).await;
+    let (a, b) = (office.sell("A").await.out_trade_no, office.shop.place("B", &[]).await.remote_id(2).unwrap().clone());
+    let dashboard = format!(
+        "id,Type,Source,Amount,Fee,Net,Currency,Created (UTC),evenkeel_reference (metadata)\n\
+         txn_3,refund,ch_a,-5.00,0.00,-5.00,cny,2026-12-30 05:00,\n\
+         txn_1,charge,ch_a,168.00,1.00,167.00,cny,2026-12-30 04:00,{a}\n\
+         txn_2,charge,ch_b,168.00,1.00,167.00,cny,2026-12-30 04:00,\n"
+    );
+    office.reconcile(dashboard).await.unwrap();
+    assert_eq!(office.open().await, [("A".into(), RefundedThere), ("ch_b".into(), PaidThere)]);
+    // A report with more columns says whose the second is, and what the customer paid before it was converted.
+    let itemized = format!(
+        "balance_transaction_id,created_utc,currency,gross,fee,net,reporting_category,payment_intent_id,customer_facing_amount,customer_facing_currency\n\
+         txn_2,2026-12-30 04:00:07,usd,23.00,1.00,22.00,charge,{b},168.00,cny\n"
+    );
+    let payments = format!(
+        "id,Created date (UTC),Amount,Amount Refunded,Currency,Status,PaymentIntent ID,order_no (metadata)\n\
+         ch_a,2026-12-30 04:00:01,168.00,5.00,cny,Refunded,pi_a,A\nch_b,2026-12-30 04:00:07,168.00,0.00,cny,Paid,{b},B\n\
+         ch_c,2026-12-30 03:59:00,168.00,0.00,cny,Failed,{b},B\n"
+    );
+    for file in [itemized, payments] {
+        office.reconcile(file).await.unwrap();
+        assert_eq!(differences(store).await, [("A".into(), RefundedThere, 500)]);
+    }
+}
+
+async fn a_file_that_is_refused_imports_nothing(store: &Store) {
+    let office = Office::at(store, DAY + HOUR * 12).await;
+    let whole = String::from_utf8(bill([office.sell("A").await, payment("STRAY-1", 900, DAY.0)])).unwrap();
+    let unmatchable =
+        "balance_transaction_id,created,currency,gross,reporting_category\ntxn_1,2026-12-30 04:00,chf,1.00,charge\n";
+    for (file, kind) in [
+        (whole[..whole.find("总交易").unwrap()].into(), FlawKind::NoSummary),
+        (whole.replace("`9.00", "`8.00").into_bytes(), FlawKind::TotalDiffers),
+        (b"%PDF-1.7".to_vec(), FlawKind::WrongKind),
+        (unmatchable.into(), FlawKind::NothingToMatchOn),
+        (bill([BillRow { transaction_id: "4.2E+27".into(), ..payment("A", 1, DAY.0) }]), FlawKind::AllDamaged),
+        (bill((0..300).map(|n| payment(&format!("ANOTHER-SHOP-{n}"), 1, DAY.0))), FlawKind::NothingMatches),
+    ] {
+        assert_eq!(office.reconcile(file).await.unwrap_err().kind, kind);
+    }
+    for table in ["ek_statement_rows", "ek_statement_parts", "ek_differences"] {
+        assert_eq!(store.count(table).await, 0, "{table}");
+    }
+}
+
+async fn a_saved_mapping_reads_the_next_file_and_a_rounded_number_is_not_matched(store: &Store) {
+    let office = Office::at(store, DAY + HOUR * 12).await;
+    for order_no in ["A", "B", "C"] {
+        office.sell(order_no).await;
+    }
+    let file = "Datum;Bestellung;Nummer;Betrag\n30.12.2026;A;91;168,00\n30.12.2026;B;4,2E+27;168,00\n30.12.2026;A;91;-1,50\nSumme;;;334,50\n";
+    assert_eq!(office.reconcile(file).await.unwrap_err().columns, ["Datum", "Bestellung", "Nummer", "Betrag"]);
+    let mapping = json!({"time": "Datum", "amount": "Betrag", "reference": "Bestellung", "payment_id": "Nummer", "currency": "CNY", "timezone": "UTC"});
+    let mapping = Some(serde_json::from_value::<Box<ColumnMapping>>(mapping).unwrap());
+    office.staff(Role::Finance).await.ask(ask::SetMapping { name: "bank".into(), mapping }).await.unwrap();
+    let reconciled = office.reconcile(file).await.unwrap();
+    assert_eq!(
+        (reconciled.summary.damaged, reconciled.unmatched),
+        (vec![(3, "4,2E+27".into())], cny(1, TOTAL, 1, 150))
+    );
+    assert_eq!(office.open().await, [("A".into(), RefundedThere)], "the rounded row may be B's or C's");
+    office.reconcile(file.replace("4,2E+27", "92")).await.unwrap();
+    assert_eq!(office.open().await, [("A".into(), RefundedThere), ("C".into(), PaidHere)]);
+}
+
+async fn an_upload_outlives_the_worker_that_was_reading_it(store: &Store) {
+    let office = Office::at(store, DAY + HOUR * 12).await;
+    let (file, finance) = (bill([office.sell("A").await]), office.staff(Role::Finance).await);
+    let id = finance.hand_in("bill.csv", &file).await;
+    // As a worker leaves them when it dies.
+    store.execute("UPDATE ek_statements SET stage = 'importing', attempts = 1").await;
+    store
+        .execute(evenkeel_core::sql!("INSERT INTO ek_statement_turns VALUES ('payments', 7, ?)", DAY + HOUR * 13))
+        .await;
+    office.shop.retry().await;
+    assert_eq!(finance.ask(ask::GetReconciliation).await.unwrap().statements[0].outcome, None);
+    office.shop.work_after(HOUR).await;
+    assert_eq!(outcome(&finance, &id).await.unwrap().matched, cny(1, TOTAL, 0, 0));
+}
+
+async fn finds_exactly_what_was_planted(store: &Store, side: Side) {
+    let Planted { config, bill, expected } = Planted::new(store, side, 4000).await;
+    let mut command = tokio::process::Command::new(program("evenkeel"));
+    let output = command
+        .arg("--config")
+        .arg(config)
+        .arg("reconcile")
+        .arg(bill)
+        .args(["--remote", "payments"])
+        .output()
+        .await
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stdout).contains("Paid twice"));
+    assert_eq!((expected.len(), differences(store).await), (200, expected));
+}
+
+async fn the_command_finds_exactly_what_was_planted_in_our_own_orders(store: &Store) {
+    finds_exactly_what_was_planted(store, Side::Own).await;
+}
+
+async fn the_command_finds_exactly_what_was_planted_in_a_watched_table(store: &Store) {
+    finds_exactly_what_was_planted(store, Side::Watched).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn workers_download_each_day_s_bill_once_and_make_up_for_an_outage() {
+    let store = Store::paid_through(Dialect::WeChat).await;
+    let mut office = Office::at(&store, DAY + HOUR * 12).await;
+    office.shop.deploy(|config| config.replace("mchid = ", "download_bills = true\nmchid = ")).await;
+    let sold = office.sell("A").await;
+    office.shop.sandbox.set_bill("2026-12-30", bill([payment("STRAY-1", 900, sold.at), sold]));
+    office.shop.sandbox.set_bill("2027-01-01", bill([refund("STRAY-1", 900, (DAY + HOUR * 60).0)]));
+    let seen_at = async |hours| {
+        office.set_clock(DAY + HOUR * hours).await;
+        office.shop.work_after(Duration::ZERO).await;
+        let all = office.staff(Role::Viewer).await.ask(ask::GetReconciliation).await.unwrap();
+        (all.statements.len(), all.open.len(), all.failing.len())
+    };
+    assert_eq!([seen_at(33).await, seen_at(34).await, seen_at(35).await], [(0, 0, 0), (1, 1, 0), (1, 1, 0)]);
+    office.shop.sandbox.set_weather(Payments, Weather::Down);
+    assert_eq!(seen_at(60).await, (1, 1, 1));
+    office.shop.sandbox.set_weather(Payments, Weather::Fine);
+    assert_eq!(seen_at(110).await, (2, 0, 0));
+}

@@ -1,0 +1,94 @@
+//! Statements against a watched table.
+
+use evenkeel_domain::{Cause, Discrepancy, FlawKind};
+use evenkeel_protocol::{Acted, Advice, Role, Situation};
+use evenkeel_tests::{Store, on_every_engine};
+
+use super::{CLOSED, Legacy, MINUTE, SHIPPED, UNPAID};
+use crate::reconciling::{bill, differences, outcome, payment, refund};
+
+on_every_engine!(
+    a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair,
+    a_table_s_own_refunds_and_other_providers_are_taken_into_account,
+);
+
+/// 18:00 in Shanghai, two hours before the tests' present.
+const AT: i64 = evenkeel_tests::Theirs::NOON.0 - 7_200_000;
+
+async fn a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair(store: &Store) {
+    // The row is too old to be asked about unprompted.
+    let legacy =
+        Legacy::configured(store, |config| config.replace("check = {", "check = { after = '1s', within = '1m',")).await;
+    for (number, status) in [("fine", SHIPPED), ("lost", UNPAID), ("absent", SHIPPED), ("abandoned", CLOSED)] {
+        legacy.order(number, status, "30 18:00").await;
+    }
+    legacy.provider_has("lost", "succeeded", 42_800).await;
+    let finance = legacy.staff(Role::Finance).await;
+    finance.hand_in("bill.csv", &bill([payment("Tfine", 42_800, AT), payment("Tlost", 42_800, AT)])).await;
+    legacy.work(MINUTE).await;
+    let expected = [
+        ("@legacy/orders/absent", Discrepancy::PaidHere, 42_800),
+        ("@legacy/orders/lost", Discrepancy::PaidThere, 42_800),
+    ];
+    assert_eq!(differences(store).await, expected.map(|(case, what, by)| (case.into(), what, by)));
+
+    let (operator, answers) = (legacy.staff(Role::Operator).await, legacy.case("lost", Role::Operator).await.answers);
+    assert_eq!((answers.situation, answers.advice), (Situation::StatementDiffers, Advice::AskProvider));
+    let ask = answers.suggested.unwrap();
+    operator.act(ask.deed, ask.version).await;
+    legacy.work(MINUTE).await;
+    let of_lost: Vec<_> =
+        legacy.findings().await.into_iter().filter(|it| it.0 == "lost").map(|it| (it.1, it.2)).collect();
+    assert_eq!(
+        of_lost,
+        [(Cause::PaidThere, Some(42_800)), (Cause::StatementDiffers, None)],
+        "its money is at risk once"
+    );
+    let repair = legacy.case("lost", Role::Operator).await.answers.suggested.unwrap();
+    assert!(
+        repair.deed.code() == "repair" && matches!(operator.act(repair.deed, repair.version).await, Acted::Applied(_))
+    );
+    legacy.set("lost", "status = 1").await;
+    legacy.work(MINUTE).await;
+    assert_eq!(differences(store).await.len(), 1);
+    legacy.finish().await;
+}
+
+async fn a_table_s_own_refunds_and_other_providers_are_taken_into_account(store: &Store) {
+    let terms = "paid_at = \"paid_at\", refunded = 'refunded', refunded_at = 'closed_at', where = \"phone <> 'cash'\"";
+    let legacy = Legacy::configured(store, |config| config.replace("paid_at = \"paid_at\"", terms)).await;
+    let finance = legacy.staff(Role::Finance).await;
+    let file = bill([
+        payment("Tagreed", 42_800, AT),
+        refund("Tagreed", 500, AT),
+        payment("Tthere", 42_800, AT),
+        refund("Tthere", 500, AT),
+        payment("There", 42_800, AT),
+        payment("Tsplit", 85_600, AT),
+    ]);
+    let early = finance.hand_in("bill.csv", &file).await;
+    legacy.work(MINUTE).await;
+    let flaw = outcome(&finance, &early).await.unwrap_err();
+    assert!(flaw.kind == FlawKind::SourceFailed && flaw.value.contains("no column \"refunded\""), "{flaw:?}");
+
+    for number in ["agreed", "there", "here", "cash", "split", "split2"] {
+        legacy.order(number, SHIPPED, "30 18:00").await;
+    }
+    legacy.theirs.run("ALTER TABLE shop_order ADD refunded DECIMAL(10, 2)").await;
+    for (number, change) in [
+        ("agreed", "refunded = 5"),
+        ("here", "refunded = 7"),
+        ("cash", "phone = 'cash'"),
+        ("split2", "out_trade_no = 'Tsplit'"),
+    ] {
+        legacy.set(number, change).await;
+    }
+    finance.hand_in("bill.csv", &file).await;
+    legacy.work(MINUTE).await;
+    let expected = [
+        ("@legacy/orders/here", Discrepancy::RefundedHere, 700),
+        ("@legacy/orders/there", Discrepancy::RefundedThere, 500),
+    ];
+    assert_eq!(differences(store).await, expected.map(|(case, what, by)| (case.into(), what, by)));
+    legacy.finish().await;
+}

@@ -1,0 +1,91 @@
+//! From a dropped file to a settled case.
+
+use std::time::Duration;
+
+use evenkeel_domain::State;
+use evenkeel_sandbox::{Quirk, Service};
+use evenkeel_tests::Shop;
+use serde_json::json;
+
+use crate::office::{Office, postgres};
+use crate::window::{Screen, Window};
+
+impl Window {
+    async fn drop_file(&self, name: &str, text: &str) {
+        self.find("//label[contains(@class, 'drop')]").await;
+        let drop = format!(
+            "const dataTransfer = new DataTransfer();
+             dataTransfer.items.add(new File([{}], {}));
+             document.querySelector('.drop').dispatchEvent(new DragEvent('drop', {{dataTransfer, bubbles: true, cancelable: true}}));",
+            json!(text),
+            json!(name)
+        );
+        self.script(&drop).await;
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn finance_maps_a_dropped_file_and_an_operator_refunds_the_payment_that_it_shows() {
+    let (screen, store) = (Screen::take().await, postgres().await);
+    let shop = Shop::new(&store).await;
+    store.db.set_clock_offset_ms(-3_600_000);
+    shop.place("A-1", &[]).await;
+    shop.place("A-2", &[(Service::Payments, Quirk::PendingFor(u32::MAX))]).await;
+    shop.work_after(Duration::from_hours(1)).await;
+    shop.sandbox.books().decide(Service::Payments, "A-2", "succeeded").await.unwrap();
+    let office = Office::around(shop, |config| config).await;
+
+    let window = office.app(&screen, "approver-1").await;
+    window.click("Reconciliation").await;
+    window.inspect("reconciliation-empty").await;
+    // The notes at its end make it a file of several parts.
+    let file = "Datum;Bestellung;<b>Betrag</b>\n30.12.2025 10:00;A-1;168,00\n30.12.2025 10:05;A-2;168,00\n".to_owned()
+        + &"# note\n".repeat(90_000);
+    window.drop_file("<i>bank</i>.csv", &file).await;
+    window.sees("Choose the provider that <i>bank</i>.csv is from").await;
+    window.choose("remote", "payments").await;
+    window.sees("map its columns: Datum, Bestellung, <b>Betrag</b>").await;
+    window.inspect("reconciliation-refused").await;
+    window.click("Map its columns").await;
+    window.fill("name", "The bank").await;
+    window.fill("currency", "cny").await;
+    for (field, column) in [("time", "Datum"), ("reference", "Bestellung"), ("amount", "Betrag")] {
+        window.choose(field, column).await;
+    }
+    window.inspect("reconciliation-mapping").await;
+    window.click("Save").await;
+    window.find("//tr[td = 'Not matched' and contains(., '¥168.00')]").await;
+    window.find("//tr[td = 'The whole file' and contains(., '¥336.00')]").await;
+    window.inspect("reconciliation-done").await;
+
+    let cut = store.folder().join("cut.csv");
+    std::fs::write(&cut, "Datum;Bestellung;<b>Betrag</b>\n30.12.2025 10:00;A-1;168,00\n30.12.2025 10:0").unwrap();
+    window.find("//input[@type = 'file']").await.send_keys(cut.to_str().unwrap()).await.unwrap();
+    window.sees("Line 3: The file is cut off").await;
+
+    window.click("Paid there, not here").await;
+    window.click("A-2").await;
+    window.sees("<i>bank</i>.csv, line 3").await;
+    window.click("Confirm and refund").await;
+    window.sees("What the workers will do").await;
+    window.inspect("reconciliation-refund").await;
+    window.confirm("Ask for approval").await;
+    window.click("Close").await;
+    window.close().await;
+
+    let window = office.browser(&screen, "admin-1", "").await;
+    window.click("Approvals").await;
+    window.click("Approve").await;
+    window.click("Reconciliation").await;
+    window.sees("No difference is open").await;
+    office.comes_to("A-2", State::Undone).await;
+    assert_eq!(office.shop.booked(Service::Refunds, "A-2").await, [16_800]);
+
+    window.click("Settings").await;
+    window.click("Remotes").await;
+    window.click_at("//tr[td = 'payments']//button").await;
+    window.find("//tr[td = 'payments' and contains(., 'Answered in')]").await;
+    window.inspect("remote-tested").await;
+    window.close().await;
+    office.close().await;
+}

@@ -1,0 +1,103 @@
+//! Statements are handed in here, and what they showed is summed up.
+
+mod mapping;
+mod outcome;
+mod upload;
+
+use evenkeel_domain::{Amount, Cause, Discrepancy, Filter, Stage};
+use evenkeel_protocol::{Permission, Reconciliation, StatementView, ask};
+use evenkeel_words::{amounts, count, phrases, t};
+use leptos::prelude::*;
+
+use self::upload::Upload;
+use crate::app::{Route, use_app};
+use crate::clock;
+use crate::live::{Live, live};
+use crate::widgets::Heading::{Number, Text};
+use crate::widgets::{Tone, badge, card, empty, notice, table};
+
+pub fn reconciliation() -> AnyView {
+    let (app, all, chosen) = (use_app(), live(|| ask::GetReconciliation), RwSignal::new(None::<String>));
+    let (upload, is_loaded) = (Upload::new(chosen), all.part(|_| true));
+    let failing = all.view(|all| {
+        let line = |(remote, why)| notice(Tone::Bad, t!("download-failing", remote = remote, why = why));
+        all.failing.into_iter().map(line).collect_view()
+    });
+    let body = move || {
+        let shown = all.part(move |all| {
+            let is_chosen = |it: &&StatementView| chosen.read().as_ref().is_none_or(|id| *id == it.id);
+            all.statements.iter().find(is_chosen).cloned()
+        });
+        let (open, mapped) = (all.part(|all| all.open.clone()), RwSignal::new(None));
+        let may = app.may(Permission::Reconcile);
+        view! {
+            <div class="columns">
+                {if may { upload.card(all.part(|all| all.remotes.clone())) } else { card(t!("drop-title"), (), empty(t!("drop-forbidden"))) }}
+                {move || differences(open.get())}
+            </div>
+            {move || shown.get().map(|statement| outcome::outcome(statement, may.then_some(mapped)))}
+            {move || mapped.get().map(|columns| untrack(|| mapping::dialog(columns, move || upload.again(), move || mapped.set(None))))}
+            {statements(all, chosen)}
+            {may.then(|| mapping::saved(all.part(|all| all.mappings.clone())))}
+        }
+    };
+    view! { <h1>{t!("reconciliation")}</h1>{failing}{move || is_loaded.get().then(|| untrack(body))} }.into_any()
+}
+
+fn differences(open: Vec<(Discrepancy, i64, Vec<Amount>)>) -> AnyView {
+    let app = use_app();
+    let row = |(what, cases, money): (Discrepancy, i64, Vec<Amount>)| {
+        let filter =
+            Filter { causes: vec![Cause::StatementDiffers], step: Some(what.code().into()), ..Filter::default() };
+        let list = Route::Records { title: phrases::discrepancy(what), filter };
+        view! {
+            <tr class="opens" on:click=move |_| app.go(list.clone())>
+                <td><button class="link">{phrases::discrepancy(what)}</button></td>
+                <td class="number">{count(cases)}</td><td class="number">{amounts(&money)}</td>
+            </tr>
+        }
+        .into_any()
+    };
+    let headings = [Text(t!("column-difference")), Number(t!("column-cases")), Number(t!("column-amount"))];
+    let body = if open.is_empty() { empty(t!("differences-none")) } else { table(headings, open.into_iter().map(row)) };
+    card(t!("differences-open"), t!("differences-hint"), body)
+}
+
+fn stage_badge(statement: &StatementView) -> AnyView {
+    match (&statement.outcome, statement.stage) {
+        (Some(Ok(it)), _) if !it.differences.is_empty() => badge(
+            Tone::Warn,
+            t!("differences-found", n = it.differences.iter().map(|(_, cases, _)| cases).sum::<i64>()),
+        ),
+        (Some(Ok(it)), _) if it.summary.damaged_rows > 0 => badge(Tone::Warn, t!("rows-set-aside")),
+        (_, stage @ Stage::Done) => badge(Tone::Good, t!("stage", stage.code())),
+        (_, stage @ Stage::Refused) => badge(Tone::Bad, t!("stage", stage.code())),
+        (_, stage) => badge(Tone::Info, t!("stage", stage.code())),
+    }
+}
+
+fn statements(all: Live<Reconciliation>, chosen: RwSignal<Option<String>>) -> AnyView {
+    let statements = all.part(|all| all.statements.clone());
+    let row = move |(index, statement): (usize, StatementView)| {
+        let (state, is_chosen) =
+            (stage_badge(&statement), chosen.read().as_ref().map_or(index == 0, |id| *id == statement.id));
+        let StatementView { id, remote, name, actor, at, outcome, .. } = statement;
+        let period = outcome.and_then(Result::ok).and_then(|it| outcome::period(&it.summary));
+        view! {
+            <tr class="opens" aria-current=is_chosen.to_string() on:click=move |_| chosen.set(Some(id.clone()))>
+                <td><button class="link account">{name}</button></td><td class="account">{remote}</td><td>{period}</td><td>{state}</td>
+                <td class="muted">{t!("by-whom", who = actor, when = clock::day_and_minute(at))}</td>
+            </tr>
+        }
+        .into_any()
+    };
+    let body = move || {
+        let headings =
+            [t!("column-file"), t!("column-provider"), t!("column-period"), t!("column-state"), t!("column-handed-in")];
+        match statements.get() {
+            none if none.is_empty() => empty(t!("statements-none")),
+            some => table(headings.map(Text), some.into_iter().enumerate().map(row)),
+        }
+    };
+    card(t!("statements"), t!("statements-hint"), body)
+}
