@@ -223,6 +223,8 @@ async fn a_cancel_during_a_partial_refund_refunds_the_rest_however_that_ends(sto
         assert_eq!(at_risk, [(Risk::Undelivered, vec![Amount::new(TOTAL - 500, "CNY")])]);
         cancel(&api, ends).await;
         shop.retry().await;
+        // It takes longer than a provider remembers a request for, which does not matter to one that was never sent.
+        shop.work_after(Duration::from_hours(25)).await;
         assert_eq!(
             (api.order(ends).await, shop.booked(Refunds, ends).await),
             (("compensating".into(), TOTAL, 0), vec![])

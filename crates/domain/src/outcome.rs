@@ -61,6 +61,8 @@ pub enum Undo {
     /// It is undone by a request of its own, such as a refund, which has this receipt.
     Reversed(Receipt),
     Pending,
+    /// Something else must end first, so nothing was sent this time.
+    Deferred,
     /// The step had taken effect and could not be cancelled.
     TookEffect(Receipt),
     /// The undoing definitely did not happen.
@@ -131,7 +133,7 @@ impl From<&Undo> for Happening {
     fn from(undo: &Undo) -> Self {
         match undo {
             Undo::Undone | Undo::Reversed(_) => Self::Undone,
-            Undo::Pending => Self::Pending,
+            Undo::Pending | Undo::Deferred => Self::Pending,
             Undo::TookEffect(_) => Self::TookEffect,
             Undo::Refused { .. } => Self::Failed,
         }

@@ -74,7 +74,7 @@ impl Step<Order> for Payment {
                 Undo::TookEffect(_) => Ok(Undo::Undone),
                 undo => Ok(undo),
             },
-            Some(entry) if entry.reserved > 0 || (is_contradicted && entry.left() > 0) => Ok(Undo::Pending),
+            Some(entry) if entry.reserved > 0 || (is_contradicted && entry.left() > 0) => Ok(Undo::Deferred),
             Some(entry) if entry.left() > 0 => self.refund(call, &Amount::new(entry.left(), entry.unit)).await,
             _ => Ok(Undo::Undone),
         }
@@ -102,6 +102,7 @@ impl Payment {
         }
         with_amount(answer)?.into_undo()
     }
+
     /// A refund that may have been sent before is asked about first. Its refusal would free the amount for a refund
     /// under a new reference, so a refused repeat is not believed until the provider's own record agrees.
     async fn refund(&self, call: &Call, rest: &Amount) -> Result<Undo, Fault> {
@@ -109,7 +110,14 @@ impl Payment {
         if answer == Answer::NotFound && (call.may_resend || !call.repeated) {
             answer = self.0.refund(call, rest).await?;
             if call.repeated && matches!(answer, Answer::Failed { .. } | Answer::Cancelled) {
-                answer = self.0.refund_status(call).await?;
+                answer = match (answer, self.0.refund_status(call).await?) {
+                    (Answer::Failed { reason: Some(why) }, Answer::NotFound) => {
+                        return Err(Fault::BadReply(format!(
+                            "a repeat was refused, and there is no record of it: {why}"
+                        )));
+                    }
+                    (_, recorded) => recorded,
+                };
             }
         }
         match of_amount(answer, rest)? {

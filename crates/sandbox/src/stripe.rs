@@ -133,7 +133,7 @@ async fn refunds(shared: &Shared, payment: &Operation, after: Option<&String>) -
     ))
 }
 
-/// An operation that was recorded directly has its reference as its `order_id`.
+/// An operation that was recorded directly has its reference as its `order_id`. A second one's ends in ` again`.
 async fn search(shared: &Shared, query: &str) -> Result<Answer, StatusCode> {
     let mut found = Vec::new();
     for clause in query.split(" OR ").filter(|_| !shared.script().stripe.search_lags) {
@@ -141,10 +141,11 @@ async fn search(shared: &Shared, query: &str) -> Result<Answer, StatusCode> {
             return Ok(invalid(400, "", "The query is not understood"));
         };
         let [key, value] = [key, value].map(|text| text.trim_matches(['"', '\'']));
-        let payment =
-            shared.books.find(Service::Payments, value).await.map_err(broken)?.filter(|it| it.status != "failed");
-        found
-            .extend(payment.map(|it| object(shared, Service::Payments, &it)).filter(|it| it["metadata"][key] == value));
+        for reference in [value.into(), format!("{value} again")] {
+            let payment = shared.books.find(Service::Payments, &reference).await.map_err(broken)?;
+            let intent = payment.filter(|it| it.status != "failed").map(|it| object(shared, Service::Payments, &it));
+            found.extend(intent.filter(|it| it["metadata"][key] == value));
+        }
     }
     Ok(list("/v1/payment_intents/search", found, false))
 }
@@ -220,7 +221,7 @@ fn object(shared: &Shared, service: Service, operation: &Operation) -> Value {
     let mut json = json!({
         "amount": operation.amount,
         "currency": operation.currency.to_ascii_lowercase(),
-        "metadata": metadata.unwrap_or_else(|| json!({"order_id": operation.reference})),
+        "metadata": metadata.unwrap_or_else(|| json!({"order_id": operation.reference.trim_end_matches(" again")})),
         "status": operation.status.replace("cancelled", "canceled"),
     });
     if service == Service::Refunds {

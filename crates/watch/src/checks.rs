@@ -117,6 +117,17 @@ impl Check {
         if let Some(Answer::Succeeded(receipt)) = &self.answer { receipt.id.as_ref() } else { None }
     }
 
+    /// A payment at Stripe answers to several references. Only its own id, which no other payment anywhere has, tells
+    /// that two rows mean the same one.
+    pub(crate) fn unique_id(&self) -> Option<&String> {
+        self.remote_id().filter(|id| id.starts_with("pi_"))
+    }
+
+    pub(crate) fn is_same_payment(&self, other: &Self) -> bool {
+        (&self.lane, &self.reference) == (&other.lane, &other.reference)
+            || self.unique_id().is_some_and(|id| other.unique_id() == Some(id))
+    }
+
     /// Whether a worker is about to ask, or is asking.
     pub fn is_asking(&self, now: Timestamp) -> bool {
         self.wanted.is_some() || self.lease.is_some() || self.due_at.is_some_and(|due| due <= now)

@@ -60,7 +60,9 @@ async fn prepare(tx: &mut Tx<'_>, check_id: i64, amount: Option<i64>, version: i
     let payment = remedies.payments.iter().find(|(check, _)| (check.id, check.version) == (check_id, version));
     let payment @ (check, _) = payment.ok_or(Refusal::Stale)?;
     let (left, reference) = (remedies.refundable(payment)?, Reference(check.reference.clone()));
-    if saga::case_of_reference(tx, &reference).await?.is_some() {
+    let logged =
+        sql!("SELECT line FROM ek_saga_log [by ek_saga_log_remote] WHERE remote_id = ? LIMIT 1", check.unique_id());
+    if saga::case_of_reference(tx, &reference).await?.is_some() || tx.optional::<(i64,)>(logged).await?.is_some() {
         return Err(Refusal::OwnPayment.into());
     }
     // A blocked repair must not be sent again after this. If someone has just had it sent, it goes first.
@@ -70,8 +72,12 @@ async fn prepare(tx: &mut Tx<'_>, check_id: i64, amount: Option<i64>, version: i
         }
     }
     let entry = book(tx, check).await?;
-    let changed = "UPDATE ek_checks SET version = version + 1, compare_until = ? WHERE reference = ? AND lane = ?";
-    tx.execute(sql!(changed, FOR_EVER, check.reference, check.lane)).await?;
+    let changed = sql!("UPDATE ek_checks SET version = version + 1, compare_until = ? WHERE", FOR_EVER);
+    tx.execute(changed.then(match check.unique_id() {
+        Some(id) => sql!("remote_id = ?", id),
+        None => sql!("reference = ? AND lane = ?", check.reference, check.lane),
+    }))
+    .await?;
     Ok((check.clone(), entry, left))
 }
 

@@ -62,7 +62,8 @@ pub struct Remedies {
 
 /// One for each payment, however many rows name it. The provider's own number outlasts a change of the remote's name.
 pub(crate) fn account(check: &Check) -> String {
-    let payment = format!("{}:{}", check.reference, check.remote_id().unwrap_or(&check.lane));
+    let by_reference = || format!("{}:{}", check.reference, check.remote_id().unwrap_or(&check.lane));
+    let payment = check.unique_id().cloned().unwrap_or_else(by_reference);
     Some(format!("taken:{payment}"))
         .filter(|name| name.len() <= valid::KEY_BYTES)
         .unwrap_or_else(|| format!("taken:{}", id::sha256(payment)))
@@ -100,9 +101,12 @@ impl Remedies {
     async fn gather(tx: &mut Tx<'_>, case: &str, locking: &str) -> Result<Self> {
         let own = checks::select(tx, sql!("[by ek_checks_case] WHERE case_key = ?", case)).await?;
         let references = own.iter().map(|check| &check.reference).filter(|reference| !reference.is_empty());
-        let sharing = checks::select(tx, sql!("[by ek_checks_reference] WHERE reference IN").list(references)).await?;
-        let is_related =
-            |other: &&Check| own.iter().any(|check| (&check.lane, &check.reference) == (&other.lane, &other.reference));
+        let mut sharing =
+            checks::select(tx, sql!("[by ek_checks_reference] WHERE reference IN").list(references)).await?;
+        for id in own.iter().filter_map(Check::unique_id) {
+            sharing.extend(checks::select(tx, sql!("[by ek_checks_remote] WHERE remote_id = ?", id)).await?);
+        }
+        let is_related = |other: &&Check| own.iter().any(|check| check.is_same_payment(other));
         let related: Vec<_> = own.iter().chain(sharing.iter().filter(is_related)).collect();
         let by_id = sql!("[by_key] WHERE id IN").list(related.iter().map(|check| check.id));
         let mut current = checks::select(tx, by_id.then("ORDER BY id").then(locking)).await?;

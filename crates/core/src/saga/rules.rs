@@ -72,6 +72,7 @@ pub(super) fn backward(known: Knowledge, booked: bool, outcome: &Result<Undo, Fa
         Ok(Undo::Undone) => Verdict::Undone(Receipt::default()),
         Ok(Undo::Reversed(reversal)) => Verdict::Undone(reversal.clone()),
         Ok(Undo::Pending) => Again(Compensate, Accepted, Cause::Pending),
+        Ok(Undo::Deferred) => Again(Compensate, known, Cause::Pending),
         Ok(Undo::TookEffect(receipt)) if !booked => Verdict::BookThenUndo(receipt.clone()),
         Ok(Undo::TookEffect(_)) => Block(Compensate, Nothing, Cause::TooLate),
         Ok(Undo::Refused { .. }) => Block(Compensate, Nothing, Cause::UndoRefused),

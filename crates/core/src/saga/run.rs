@@ -242,6 +242,7 @@ impl Run {
             receipt: self.current().receipt.clone(),
             remote_id: self.remote_id(self.position()).cloned(),
             gave_params: self.current().gave_params,
+            said_paid_for: None,
             repeated: self.knowledge() != Knowledge::Nothing,
             correlation_id: self.correlation_id.clone(),
             traceparent: self.traceparent.clone(),

@@ -87,13 +87,12 @@ impl Intent {
         }
     }
 
-    /// Of several intents for one order, the one that says most about its money comes first.
-    pub fn rank(&self) -> u8 {
-        match self.status.as_str() {
-            "succeeded" => 0,
-            "canceled" => 2,
-            _ => 1,
-        }
+    pub fn is_paid(&self) -> bool {
+        self.status == "succeeded"
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.status == "canceled"
     }
 }
 

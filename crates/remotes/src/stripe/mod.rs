@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use url::{Url, form_urlencoded};
 
 use self::meaning::{Intent, ODD_CURRENCIES, Operation, Repayment, Told};
-use crate::provider::{Charge, Line, Pace, before_sending, parse, refused};
+use crate::provider::{Charge, Line, Pace, before_sending, parse, refused, word};
 use crate::{SetupError, http, unix_now};
 
 /// Stripe may forget an idempotency key after 24 hours, and would then carry a repeat out anew.
@@ -26,6 +26,21 @@ const VERSION: &str = "2026-12-16.endive";
 /// Search has the lowest of Stripe's limits.
 const RATE: u32 = 20;
 const REPLY_BYTES: usize = 2 << 20;
+const SEARCH_LAGS: Duration = Duration::from_hours(1);
+/// These take days to settle. The order would expire meanwhile, and its customer be debited only to be refunded.
+const SLOW_METHODS: [&str; 11] = [
+    "acss_debit",
+    "au_becs_debit",
+    "bacs_debit",
+    "boleto",
+    "customer_balance",
+    "konbini",
+    "multibanco",
+    "nz_bank_account",
+    "oxxo",
+    "sepa_debit",
+    "us_bank_account",
+];
 /// The metadata that Evenkeel writes.
 const REFERENCE_KEY: &str = "evenkeel_reference";
 const REFUND_KEY: &str = "evenkeel_refund";
@@ -121,22 +136,33 @@ impl Stripe {
         match (&call.remote_id, reference.split_once('_')) {
             (Some(id), _) => Ok(Some(id.clone())),
             (_, Some(("pi", _))) => Ok(Some(reference.into())),
-            (_, Some(("ch" | "py", _))) => {
-                Ok(self.read::<Charge>(&["charges", reference], &[]).await?.and_then(|charge| charge.payment_intent))
-            }
-            _ => {
-                let (keys, quoted) = ([REFERENCE_KEY, &self.metadata_key], |text: &str| {
-                    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-                });
-                let query = keys.map(|key| format!("metadata[{}]:{}", quoted(key), quoted(reference))).join(" OR ");
-                let found = self
-                    .read::<List<Intent>>(&["payment_intents", "search"], &[("query", &query), ("limit", "100")])
-                    .await?;
-                // The search ignores letter case.
-                let is_it =
-                    |it: &Intent| keys.iter().any(|key| it.metadata.get(*key).is_some_and(|it| it == reference));
-                let intents = found.into_iter().flat_map(|list| list.data).filter(is_it);
-                Ok(intents.min_by_key(Intent::rank).map(|intent| intent.id))
+            (_, Some(("ch" | "py", _))) => match self.read::<Charge>(&["charges", reference], &[]).await? {
+                Some(Charge { payment_intent: None }) => {
+                    Err(Fault::BadReply("the charge has no PaymentIntent, and Evenkeel reads no others".into()))
+                }
+                charge => Ok(charge.and_then(|charge| charge.payment_intent)),
+            },
+            _ => self.search(reference, call.said_paid_for.is_some_and(|it| it < SEARCH_LAGS)).await,
+        }
+    }
+
+    /// A shop may make several intents for one order. If it `is_just_paid`, the one that paid may not be found yet.
+    async fn search(&self, reference: &str, is_just_paid: bool) -> Result<Option<String>, Fault> {
+        let keys = [REFERENCE_KEY, &self.metadata_key];
+        let quoted = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
+        let query = keys.map(|key| format!("metadata[{}]:{}", quoted(key), quoted(reference))).join(" OR ");
+        let asked = [("query", &*query), ("limit", "100")];
+        let found = self.read::<List<Intent>>(&["payment_intents", "search"], &asked).await?;
+        // The search ignores letter case.
+        let is_it = |it: &Intent| keys.iter().any(|key| it.metadata.get(*key).is_some_and(|it| it == reference));
+        let (paid, others): (Vec<_>, Vec<_>) =
+            found.into_iter().flat_map(|list| list.data).filter(is_it).partition(Intent::is_paid);
+        match paid.as_slice() {
+            [] if is_just_paid => Ok(None),
+            [] => Ok(others.into_iter().min_by_key(Intent::is_cancelled).map(|intent| intent.id)),
+            [only] => Ok(Some(only.id.clone())),
+            [one, other, ..] => {
+                Err(Fault::BadReply(format!("it was paid twice, by {} and {}", word(&one.id), word(&other.id))))
             }
         }
     }
@@ -180,6 +206,8 @@ impl Remote for Stripe {
             vec![("amount", &*amount), ("currency", &currency), (&tag, key), ("metadata[order_no]", &order_no)];
         let optional = [("description", &description), ("customer", &customer), ("receipt_email", &receipt_email)];
         fields.extend(optional.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))));
+        let names: [_; SLOW_METHODS.len()] = std::array::from_fn(|n| format!("excluded_payment_method_types[{n}]"));
+        fields.extend(names.iter().map(String::as_str).zip(SLOW_METHODS));
         outcome(self.call(Operation::Create, &["payment_intents"], &fields, Some(key)).await?, Intent::answer)
     }
 

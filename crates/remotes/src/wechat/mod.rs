@@ -195,7 +195,6 @@ impl Remote for WeChatPay {
 
     /// A refund must name the payment's total, as WeChat Pay has it.
     async fn refund(&self, call: &Call, amount: &Amount) -> Result<Answer, Fault> {
-        self.refund_pace.wait().await?;
         let Answer::Succeeded(Receipt { amount: Some(total), .. }) = self.status(call).await.map_err(before_sending)?
         else {
             return Err(Fault::NotSent("WeChat Pay does not show the payment as paid".into()));
@@ -207,6 +206,7 @@ impl Remote for WeChatPay {
         });
         self.notify_url.iter().for_each(|url| body["notify_url"] = json!(url));
         let url = self.address(&["refund", "domestic", "refunds"], &[]);
+        self.refund_pace.wait().await?;
         read_refund(self.call(Operation::Refund, url, Some(&body)).await?, call)
     }
 
