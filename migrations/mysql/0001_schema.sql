@@ -558,6 +558,16 @@ CREATE TABLE IF NOT EXISTS ek_statement_rows (
     KEY ek_statement_rows_file (statement_id, id)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
+-- The earlier files that have a row, to which it goes back if the latest is withdrawn.
+CREATE TABLE IF NOT EXISTS ek_statement_repeats (
+    id           BIGINT AUTO_INCREMENT PRIMARY KEY,
+    row_id       BIGINT NOT NULL,
+    statement_id VARBINARY(32) NOT NULL,
+    line         BIGINT NOT NULL,
+    UNIQUE KEY ek_statement_repeats_row (row_id, statement_id),
+    KEY ek_statement_repeats_file (statement_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
 CREATE TABLE IF NOT EXISTS ek_statement_mappings (
     name       VARBINARY(200) PRIMARY KEY,
     body       MEDIUMTEXT NOT NULL,

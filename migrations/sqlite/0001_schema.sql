@@ -555,6 +555,16 @@ CREATE INDEX ek_statement_rows_payment_id ON ek_statement_rows (payment_id) WHER
 CREATE INDEX ek_statement_rows_charge_id ON ek_statement_rows (charge_id) WHERE charge_id IS NOT NULL;
 CREATE INDEX ek_statement_rows_file ON ek_statement_rows (statement_id, id);
 
+-- The earlier files that have a row, to which it goes back if the latest is withdrawn.
+CREATE TABLE ek_statement_repeats (
+    id           INTEGER PRIMARY KEY,
+    row_id       INTEGER NOT NULL,
+    statement_id TEXT NOT NULL,
+    line         INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX ek_statement_repeats_row ON ek_statement_repeats (row_id, statement_id);
+CREATE INDEX ek_statement_repeats_file ON ek_statement_repeats (statement_id);
+
 CREATE TABLE ek_statement_mappings (
     name       TEXT PRIMARY KEY,
     body       TEXT NOT NULL,

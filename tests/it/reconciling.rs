@@ -17,6 +17,8 @@ on_every_engine!(
     a_payment_near_midnight_or_on_the_next_day_s_statement_is_no_difference,
     stripe_s_exports_of_every_kind_are_one_set_of_rows,
     a_file_that_is_refused_imports_nothing,
+    a_file_that_is_withdrawn_leaves_what_the_others_say,
+    a_file_that_is_read_again_in_another_zone_counts_once,
     a_saved_mapping_reads_the_next_file_and_a_rounded_number_is_not_matched,
     an_upload_outlives_the_worker_that_was_reading_it,
     the_command_finds_exactly_what_was_planted_in_our_own_orders,
@@ -237,7 +239,8 @@ async fn stripe_s_exports_of_every_kind_are_one_set_of_rows(store: &Store) {
          ch_a,2026-12-30 04:00:01,168.00,5.00,cny,Refunded,pi_a,A\nch_b,2026-12-30 04:00:07,168.00,0.00,cny,Paid,{b},B\n\
          ch_c,2026-12-30 03:59:00,168.00,0.00,cny,Failed,{b},B\n"
     );
-    for file in [itemized, payments] {
+    let converted = "id,Type,Source,Amount,Fee,Net,Currency,Created (UTC)\ntxn_2,charge,ch_b,23.00,1.00,22.00,usd,2026-12-30 04:00\n";
+    for file in [itemized, converted.into(), payments] {
         office.reconcile(file).await.unwrap();
         assert_eq!(differences(store).await, [("A".into(), RefundedThere, 500)]);
     }
@@ -246,6 +249,7 @@ async fn stripe_s_exports_of_every_kind_are_one_set_of_rows(store: &Store) {
 async fn a_file_that_is_refused_imports_nothing(store: &Store) {
     let office = Office::at(store, DAY + HOUR * 12).await;
     let whole = String::from_utf8(bill([office.sell("A").await, payment("STRAY-1", 900, DAY.0)])).unwrap();
+    let guest = |n| BillRow { transaction_id: format!("42{n}"), ..payment("guest", 1, DAY.0) };
     let unmatchable =
         "balance_transaction_id,created,currency,gross,reporting_category\ntxn_1,2026-12-30 04:00,chf,1.00,charge\n";
     for (file, kind) in [
@@ -254,12 +258,52 @@ async fn a_file_that_is_refused_imports_nothing(store: &Store) {
         (b"%PDF-1.7".to_vec(), FlawKind::WrongKind),
         (unmatchable.into(), FlawKind::NothingToMatchOn),
         (bill([BillRow { transaction_id: "4.2E+27".into(), ..payment("A", 1, DAY.0) }]), FlawKind::AllDamaged),
-        (bill((0..300).map(|n| payment(&format!("ANOTHER-SHOP-{n}"), 1, DAY.0))), FlawKind::NothingMatches),
+        (bill((0..20).map(|n| payment(&format!("ANOTHER-SHOP-{n}"), 1, DAY.0))), FlawKind::NothingMatches),
+        (bill([payment("A", 1, DAY.0)].into_iter().chain((0..1500).map(guest))), FlawKind::SharedNumber),
     ] {
         assert_eq!(office.reconcile(file).await.unwrap_err().kind, kind);
     }
-    for table in ["ek_statement_rows", "ek_statement_parts", "ek_differences"] {
+    for table in ["ek_statement_rows", "ek_statement_parts", "ek_differences WHERE finished_at IS NULL"] {
         assert_eq!(store.count(table).await, 0, "{table}");
+    }
+}
+
+async fn a_file_that_is_withdrawn_leaves_what_the_others_say(store: &Store) {
+    let office = Office::at(store, DAY + HOUR * 12).await;
+    let (a, b, stray) = (office.sell("A").await, office.sell("B").await, payment("STRAY-1", 900, DAY.0));
+    office.set_clock(DAY + HOUR * 34).await;
+    office.reconcile(bill([stray.clone()])).await.unwrap();
+    assert_eq!(office.open().await, [("STRAY-1".into(), PaidThere)], "it may be another shop's, so nothing is missing");
+    let files = [vec![a.clone()], vec![a.clone(), refund("STRAY-1", 900, a.at)], vec![a.clone()]];
+    for rows in files {
+        office.shop.store.later(Duration::from_secs(1));
+        office.reconcile(bill(rows)).await.unwrap();
+    }
+    let flaw = office.reconcile(bill([b, BillRow { fen: 800, ..stray }])).await.unwrap_err();
+    assert_eq!((flaw.kind, flaw.line, office.open().await), (FlawKind::Contradicts, 3, vec![("B".into(), PaidHere)]));
+
+    let approver = office.staff(Role::Approver).await;
+    let files = approver.ask(ask::GetReconciliation).await.unwrap().statements;
+    let both = vec![("B".into(), PaidHere), ("STRAY-1".into(), PaidThere)];
+    for (file, rows, open) in [(1, 3, both[..1].into()), (2, 2, both.clone()), (3, 1, both[1..].into()), (4, 0, vec![])]
+    {
+        approver.ask(ask::WithdrawStatement { id: files[file].id.clone() }).await.unwrap();
+        office.shop.work_after(Duration::from_mins(10)).await;
+        assert_eq!((store.count("ek_statement_rows").await, office.open().await), (rows, open), "{file}");
+    }
+    assert!(approver.ask(ask::WithdrawStatement { id: files[1].id.clone() }).await.is_err());
+}
+
+async fn a_file_that_is_read_again_in_another_zone_counts_once(store: &Store) {
+    let office = Office::at(store, DAY + HOUR * 12).await;
+    office.sell("A").await;
+    for zone in [None, Some("Asia/Shanghai")] {
+        let mapping =
+            json!({"time": "when", "amount": "sum", "reference": "order", "currency": "CNY", "timezone": zone});
+        let mapping = Some(serde_json::from_value::<Box<ColumnMapping>>(mapping).unwrap());
+        office.staff(Role::Finance).await.ask(ask::SetMapping { name: "till".into(), mapping }).await.unwrap();
+        let reconciled = office.reconcile("when,order,sum\n2026-12-30 12:00,A,168.00\n").await.unwrap();
+        assert_eq!((reconciled.known_rows, reconciled.differences), (zone.is_some().into(), vec![]));
     }
 }
 
@@ -337,9 +381,13 @@ async fn workers_download_each_day_s_bill_once_and_make_up_for_an_outage() {
         let all = office.staff(Role::Viewer).await.ask(ask::GetReconciliation).await.unwrap();
         (all.statements.len(), all.open.len(), all.failing.len())
     };
-    assert_eq!([seen_at(33).await, seen_at(34).await, seen_at(35).await], [(0, 0, 0), (1, 1, 0), (1, 1, 0)]);
+    assert_eq!([seen_at(33).await, seen_at(34).await, seen_at(35).await], [(1, 0, 0), (2, 1, 0), (2, 1, 0)]);
+    office.sell("on a day without a bill").await;
     office.shop.sandbox.set_weather(Payments, Weather::Down);
-    assert_eq!(seen_at(60).await, (1, 1, 1));
+    assert_eq!(seen_at(60).await, (2, 1, 1));
     office.shop.sandbox.set_weather(Payments, Weather::Fine);
-    assert_eq!(seen_at(110).await, (2, 0, 0));
+    assert_eq!(
+        (seen_at(110).await, office.open().await),
+        ((5, 1, 0), vec![("on a day without a bill".into(), PaidHere)])
+    );
 }

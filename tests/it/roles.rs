@@ -67,6 +67,7 @@ fn requests(proposal: &str, bulk: &str) -> Vec<(&'static str, Value, &'static st
             json!({"statement": "S", "remote": "none", "name": "n", "index": 0, "of": 1, "base64": ""}),
             AUDITORS,
         ),
+        ("WithdrawStatement", json!({"id": "S"}), APPROVERS),
         ("SetMapping", json!({"name": "bank"}), AUDITORS),
         ("ListRemotes", json!(null), ADMINS),
         ("TestRemote", json!({"name": "payments"}), ADMINS),

@@ -81,6 +81,12 @@ async fn finance_maps_a_dropped_file_and_an_operator_refunds_the_payment_that_it
     office.comes_to("A-2", State::Undone).await;
     assert_eq!(office.shop.booked(Service::Refunds, "A-2").await, [16_800]);
 
+    window.click_at("//tr[contains(., 'bank') and contains(., 'difference')]//button").await;
+    window.click("Withdraw this file").await;
+    window.inspect("reconciliation-withdraw").await;
+    window.click_at("//dialog//button[. = 'Withdraw']").await;
+    window.sees("Its rows no longer count").await;
+
     window.click("Settings").await;
     window.click("Remotes").await;
     window.click_at("//tr[td = 'payments']//button").await;

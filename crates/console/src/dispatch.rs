@@ -100,6 +100,9 @@ impl Console {
             R::SendStatement(ask) => {
                 reply(ask, self.write(|tx| Box::pin(reconciliation::receive(tx, permit, ask))).await?)
             }
+            R::WithdrawStatement(ask) => {
+                reply(ask, self.write(|tx| Box::pin(reconciliation::withdraw(tx, permit, &ask.id))).await?)
+            }
             R::SetMapping(ask @ ask::SetMapping { name, mapping }) => reply(
                 ask,
                 self.write(|tx| Box::pin(reconciliation::set_mapping(tx, permit, name, mapping.as_deref()))).await?,

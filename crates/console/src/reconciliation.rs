@@ -5,7 +5,7 @@ use evenkeel_domain::{ColumnMapping, Problem};
 use evenkeel_protocol::{AuditEvent, MOST_PARTS, PART_BYTES, Reconciliation, StatementView, ask};
 use evenkeel_reconcile::statements::{self, Handed, Stored};
 use evenkeel_reconcile::uploads::{self, Part};
-use evenkeel_reconcile::{bills, differences, mappings};
+use evenkeel_reconcile::{bills, differences, mappings, withdrawal};
 use evenkeel_watch::remotes;
 
 use crate::audit;
@@ -44,6 +44,12 @@ pub(crate) async fn receive(tx: &mut Tx<'_>, permit: Permit<'_>, sent: &ask::Sen
 pub async fn note(tx: &mut Tx<'_>, Handed { remote, name, actor, .. }: &Handed) -> Result<()> {
     audit::append(tx, actor, None, &AuditEvent::StatementHandedIn { remote: remote.clone(), name: valid::detail(name) })
         .await
+}
+
+pub(crate) async fn withdraw(tx: &mut Tx<'_>, permit: Permit<'_>, id: &str) -> Result<()> {
+    valid::text("statement", id, 32)?;
+    let Stored { remote, name, .. } = withdrawal::want(tx, id).await?;
+    audit::append(tx, permit.holder(), None, &AuditEvent::StatementWithdrawn { remote, name }).await
 }
 
 /// Without a mapping it removes the one of that name.

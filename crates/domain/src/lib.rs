@@ -17,7 +17,9 @@ pub use language::Language;
 pub use outcome::{Answer, Fault, Happening, Receipt, Undo};
 pub use record::{AgeBand, Cause, Filter, Kind, Record, Risk, State, Tally};
 pub use refusal::{Problem, Refusal};
-pub use remote::{Acceptance, Bills, Callback, CallbackError, Destination, Envelope, Headers, KnownRemote, Remote};
+pub use remote::{
+    Acceptance, Bill, Bills, Callback, CallbackError, Destination, Envelope, Headers, KnownRemote, Remote,
+};
 pub use saga::{Action, Call, Direction, Reference, Step};
 pub use statement::{
     ColumnMapping, Discrepancy, Flaw, FlawKind, Format, Reconciled, RowKind, Side, Stage, Summary, Totals,

@@ -49,8 +49,14 @@ pub trait Bills: Send + Sync + 'static {
     /// The last day whose statement should be ready at `now`, counted from 1970.
     fn last_day(&self, now: Timestamp) -> i64;
 
-    /// Writes that day's statement, and returns a name for it. `None` if the provider has none for the day.
-    async fn download(&self, day: i64, into: &mut (dyn Write + Send)) -> Result<Option<String>, Fault>;
+    /// Writes that day's statement.
+    async fn download(&self, day: i64, into: &mut (dyn Write + Send)) -> Result<Bill, Fault>;
+}
+
+pub struct Bill {
+    pub name: String,
+    /// The whole day, if it has no statement because nothing was paid or refunded.
+    pub quiet: Option<std::ops::Range<Timestamp>>,
 }
 
 /// A remote that a worker has been started with.

@@ -12,6 +12,8 @@ codes! {
         Stripe,
         /// Read through a [`ColumnMapping`].
         Mapped,
+        /// The provider has none for the day.
+        NoBill,
     }
 }
 
@@ -48,6 +50,8 @@ codes! {
         Comparing,
         Done,
         Refused,
+        Withdrawing,
+        Withdrawn,
     }
 }
 
@@ -77,6 +81,9 @@ codes! {
         NothingToMatchOn,
         AllDamaged,
         NothingMatches,
+        /// An earlier file has the same row with another amount.
+        Contradicts,
+        SharedNumber,
         SourceFailed,
         Interrupted,
     }
@@ -181,6 +188,22 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// For times in which nothing was paid or refunded.
+    pub fn of_nothing(format: Format, times: Range<Timestamp>) -> Self {
+        Self {
+            format,
+            totals: Vec::new(),
+            totals_checked: false,
+            period: None,
+            other_rows: 0,
+            repeated_rows: 0,
+            damaged_rows: 0,
+            damaged: Vec::new(),
+            matchable: true,
+            lists_payments: Some(times.clone()),
+            lists_refunds: Some(times),
+        }
+    }
     /// Its payments and refunds that are not damaged.
     pub fn usable_rows(&self) -> i64 {
         self.totals.iter().map(|it| it.payments + it.refunds).sum::<i64>() - self.damaged_rows

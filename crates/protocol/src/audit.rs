@@ -33,6 +33,7 @@ messages! {
         /// A database was read in the wizard. Its URL holds no password.
         SourceTried { url: String },
         StatementHandedIn { remote: String, name: String },
+        StatementWithdrawn { remote: String, name: String },
         /// Without a mapping, it was removed.
         MappingSet { name: String, mapping: Option<Box<ColumnMapping>> },
     }

@@ -99,6 +99,7 @@ requests! {
         TestRemote => (),
         GetReconciliation => Reconciliation,
         SendStatement => (),
+        WithdrawStatement => (),
         SetMapping => (),
     }
 }
@@ -132,6 +133,8 @@ impl ConsoleRequest {
             Self::ListAudit(_) | Self::VerifyAudit(_) => Permission::ReadAudit,
             Self::MakeExport(_) => Permission::Export,
             Self::SendStatement(_) | Self::SetMapping(_) => Permission::Reconcile,
+            // It ends differences, as a write-off does.
+            Self::WithdrawStatement(_) => Permission::Approve,
             Self::SurveySource(_)
             | Self::ProposeTable(_)
             | Self::WriteDraft(_)
@@ -163,6 +166,7 @@ impl ConsoleRequest {
                 | Self::StartBulk(_)
                 | Self::StopBulk(_)
                 | Self::SendStatement(_)
+                | Self::WithdrawStatement(_)
                 | Self::SetMapping(_)
                 | Self::Administer(_)
                 | Self::ChangePassword(_)
@@ -410,6 +414,10 @@ pub mod ask {
             pub index: u32,
             pub of: u32,
             pub base64: String,
+        }
+
+        pub struct WithdrawStatement {
+            pub id: String,
         }
 
         /// Without a mapping it removes the one of that name.

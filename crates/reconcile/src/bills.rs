@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use evenkeel_core::{Result, Tx, sql, valid};
-use evenkeel_domain::{Bills, FlawKind, Timestamp};
+use evenkeel_domain::{Bill, Bills, FlawKind, Timestamp};
 use evenkeel_watch::Sources;
 use tempfile::NamedTempFile;
 
 use crate::statements::Handed;
+use crate::work;
 
 const ACTOR: &str = "(download)";
 /// After a longer pause, only this many days are made up for.
@@ -64,15 +65,19 @@ async fn claim(tx: &mut Tx<'_>, remote: &str, bills: &dyn Bills) -> Result<Optio
 async fn fetch(sources: &Sources, remote: &str, bills: &dyn Bills, day: i64) -> Result<Result<(), String>> {
     let download = async {
         let mut file = BufWriter::new(NamedTempFile::new().map_err(|error| error.to_string())?);
-        let name = bills.download(day, &mut file).await.map_err(|fault| fault.to_string())?;
-        file.flush().map(|()| name.map(|name| (name, file))).map_err(|error| error.to_string())
+        let bill = bills.download(day, &mut file).await.map_err(|fault| fault.to_string())?;
+        file.flush().map(|()| (bill, file)).map_err(|error| error.to_string())
     };
-    let (name, file) = match download.await {
-        Ok(Some(downloaded)) => downloaded,
-        nothing => return Ok(nothing.map(drop)),
+    let (Bill { name, quiet }, file) = match download.await {
+        Ok(downloaded) => downloaded,
+        Err(why) => return Ok(Err(why)),
     };
     let handed = Handed { remote: remote.into(), name, actor: ACTOR.into(), zone: None };
-    Ok(match crate::reconcile(sources, &handed, file.get_ref().path(), None).await? {
+    let outcome = match quiet {
+        Some(times) => work::reconcile_nothing(sources, &handed, times).await?,
+        None => work::reconcile(sources, &handed, file.get_ref().path(), None).await?,
+    };
+    Ok(match outcome {
         Err(flaw) if [FlawKind::SourceFailed, FlawKind::Unreadable].contains(&flaw.kind) => Err(flaw.value),
         _ => Ok(()),
     })

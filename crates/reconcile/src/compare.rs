@@ -1,14 +1,17 @@
 //! Puts both sides of some parties next to each other.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use evenkeel_core::Db;
-use evenkeel_domain::{Amount, Discrepancy, Risk, Side};
+use evenkeel_core::{Db, Tx};
+use evenkeel_domain::{Amount, Discrepancy, Flaw, FlawKind, Risk, Side};
 
 use crate::books::Books;
 use crate::rows::{self, Row};
 use crate::verdict::{self, Here};
 use crate::{Halt, differences, turn::Turn};
+
+/// A number that more rows share is a placeholder, such as `guest`.
+const MOST_ROWS_OF_A_PARTY: usize = 1000;
 
 #[derive(Debug)]
 pub(crate) struct Compared {
@@ -33,11 +36,16 @@ pub(crate) async fn sides(
     let parties = &parties;
     let ours = db.snapshot(|tx| {
         Box::pin(async move {
-            Ok((rows::having(tx, remote, "party", parties).await?, books.own.here(tx, parties, &books.coverage).await?))
+            let rows = rows::having(tx, remote, "party", parties).await?;
+            let aliases = aliases(tx, remote, parties, &rows).await?;
+            Ok((rows, aliases, books.own.here(tx, parties, &books.coverage).await?))
         })
     });
-    let ((rows, mut own), mut by_party) = (ours.await?, HashMap::<&str, Vec<&Row>>::new());
+    let ((rows, aliases, mut own), mut by_party) = (ours.await?, HashMap::<&str, Vec<&Row>>::new());
     rows.iter().for_each(|row| by_party.entry(&row.party).or_default().push(row));
+    if let Some((party, _)) = by_party.iter().find(|(_, rows)| rows.len() > MOST_ROWS_OF_A_PARTY) {
+        return Err(Flaw::of(FlawKind::SharedNumber, party).into());
+    }
     let numbers = |party: &'_ &str| {
         let rows = by_party.get(party).into_iter().flatten();
         rows.flat_map(|row| [&row.reference, &row.payment_id, &row.charge_id])
@@ -52,7 +60,8 @@ pub(crate) async fn sides(
     let mut watched =
         books.watched.here(db, &Vec::from_iter(others.chain(more.iter().cloned())), &books.coverage).await?;
     let compared = |party: &&str| {
-        let known = own.remove(*party).map(|here| (party.to_string(), here)).or_else(|| watched.remove(*party));
+        let known = own.remove(*party).map(|here| (party.to_string(), here));
+        let known = known.or_else(|| watched.remove(*party).filter(|_| !aliases.contains(*party)));
         let (case, here) = known.unwrap_or_else(|| (party.to_string(), Here::default()));
         let there = verdict::there(by_party.get(party).map_or(&[], |rows| rows));
         let refunded = here.paid.as_ref().map(|paid| Amount::new(here.refunded.max(here.given_back), &paid.unit));
@@ -66,6 +75,21 @@ pub(crate) async fn sides(
         }
     };
     Ok(parties.iter().map(compared).collect())
+}
+
+/// The parties without rows that are the provider's number for another party's payment, and are compared there.
+async fn aliases(
+    tx: &mut Tx<'_>,
+    remote: &str,
+    parties: &[&str],
+    rows: &[Row],
+) -> evenkeel_core::Result<HashSet<String>> {
+    let listed: HashSet<_> = rows.iter().map(|row| &*row.party).collect();
+    let bare: Vec<_> = parties.iter().copied().filter(|party| !listed.contains(party)).collect();
+    let mut found = rows::having(tx, remote, "payment_id", &bare).await?;
+    found.extend(rows::having(tx, remote, "charge_id", &bare).await?);
+    let numbers = found.into_iter().flat_map(|row| [row.payment_id, row.charge_id]).flatten();
+    Ok(numbers.filter(|number| !listed.contains(&**number)).collect())
 }
 
 /// Also opens, changes and closes their differences. `statement` is the file that is being reconciled, if any.

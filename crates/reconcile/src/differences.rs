@@ -131,6 +131,12 @@ pub(crate) async fn wake_parties(tx: &mut Tx<'_>, remote: &str, parties: &[Strin
     Ok(())
 }
 
+pub(crate) async fn wake_shown_by(tx: &mut Tx<'_>, statement: &str) -> Result<()> {
+    let update =
+        "UPDATE ek_differences [by ek_differences_open] SET due_at = 0 WHERE finished_at IS NULL AND statement_id = ?";
+    tx.execute(sql!(update, statement)).await.map(drop)
+}
+
 /// The remotes and parties that have waited longest to be looked at again, as of `by`.
 pub(crate) async fn due(tx: &mut Tx<'_>, by: Timestamp) -> Result<Vec<(String, String)>> {
     let select =

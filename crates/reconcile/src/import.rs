@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use evenkeel_core::db::Rows;
 use evenkeel_core::{Result, Tx, args, sql};
+use evenkeel_domain::{Flaw, FlawKind};
 use evenkeel_statements::Row;
 
 use crate::books::Own;
-use crate::{differences, rows};
+use crate::{differences, rows, statements};
 
 /// The party of each row: the order of ours that one of its numbers leads to, or else the best number that it has.
 pub(crate) async fn parties(tx: &mut Tx<'_>, own: &Own, batch: &[Row]) -> Result<Vec<String>> {
@@ -23,18 +24,32 @@ pub(crate) async fn parties(tx: &mut Tx<'_>, own: &Own, batch: &[Row]) -> Result
     Ok(batch.iter().map(party).collect())
 }
 
-/// Returns how many of the rows were there already. A number that an earlier file gave is kept.
+/// Returns how many of the rows were there already. A number that an earlier file gave is kept, and so is its amount:
+/// a file that gives another is refused.
 pub(crate) async fn store(
     tx: &mut Tx<'_>,
     remote: &str,
     statement: &str,
     own: &Own,
     mut batch: Vec<Row>,
-) -> Result<usize> {
+) -> Result<Result<usize, Flaw>> {
     let known = rows::having(tx, remote, "row_key", &Vec::from_iter(batch.iter().map(|row| &*row.key))).await?;
     let known: HashMap<_, _> = known.iter().map(|row| (&row.row_key, row)).collect();
+    let mut repeats = Rows::new("ek_statement_repeats", "row_id, statement_id, line");
     for row in &mut batch {
         if let Some(before) = known.get(&row.key) {
+            match (before.unit == row.amount.unit, before.amount == row.amount.value) {
+                // One of Stripe's exports has what the customer paid, and another what that was converted into.
+                (false, _) if row.is_converted_from => {}
+                (false, _) if before.numbering() == "txn" => row.amount = before.money(),
+                (true, true) => {}
+                _ => {
+                    let earlier = statements::select(tx, sql!("WHERE id = ?", before.statement_id)).await?.pop();
+                    let name = earlier.map(|file| file.name).unwrap_or_default();
+                    return Ok(Err(Flaw { line: row.line, ..Flaw::of(FlawKind::Contradicts, name) }));
+                }
+            }
+            repeats.push(args![before.id, before.statement_id, before.line]);
             row.reference = row.reference.take().or(before.reference.clone());
             row.payment_id = row.payment_id.take().or(before.payment_id.clone());
             row.charge_id = row.charge_id.take().or(before.charge_id.clone());
@@ -45,7 +60,9 @@ pub(crate) async fn store(
     let (mut new, mut left) = (Rows::new("ek_statement_rows", columns), Vec::new());
     for (row, party) in batch.iter().zip(parties(tx, own, &batch).await?) {
         left.extend(known.get(&row.key).filter(|before| before.party != party).map(|before| before.party.clone()));
-        let Row { key, kind, reference, payment_id, charge_id, amount, at, line } = row;
+        let Row { key, kind, reference, payment_id, charge_id, amount, at, line, .. } = row;
+        // A payment that seemed to be missing has its difference under the number that the books know it by.
+        left.extend([payment_id, charge_id].into_iter().flatten().filter(|it| **it != party).cloned());
         new.push(args![
             key,
             remote,
@@ -62,6 +79,7 @@ pub(crate) async fn store(
         ]);
     }
     let set: Vec<_> = columns.split(", ").skip(2).map(|column| format!("{column} = [new {column}]")).collect();
+    tx.upsert(repeats, "row_id, statement_id", None).await?;
     tx.upsert(new, "row_key, remote", Some(&set.join(", "))).await?;
     left.extend(
         gather(tx, remote, "payment_id", batch.iter().filter_map(|row| row.payment_id.as_deref()).collect()).await?,
@@ -70,7 +88,7 @@ pub(crate) async fn store(
         gather(tx, remote, "charge_id", batch.iter().filter_map(|row| row.charge_id.as_deref()).collect()).await?,
     );
     differences::wake_parties(tx, remote, &left).await?;
-    Ok(known.len())
+    Ok(Ok(known.len()))
 }
 
 /// A refund's row may give only the provider's number for its payment, in this file or another. It joins the party of

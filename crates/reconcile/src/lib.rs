@@ -21,10 +21,12 @@ pub mod statements;
 mod turn;
 pub mod uploads;
 mod verdict;
+pub mod withdrawal;
+mod work;
 
 use evenkeel_domain::{Flaw, FlawKind, Trouble};
 
-pub use self::run::{pass, reconcile};
+pub use self::work::{pass, reconcile};
 
 /// Keeps a list well below every engine's limit on arguments.
 const BATCH: usize = 1000;

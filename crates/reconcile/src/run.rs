@@ -1,105 +1,35 @@
-//! Takes a file through its stages, and does the work that is due.
+//! Takes a file through its stages.
 
-use std::collections::{BTreeMap, HashSet};
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::collections::HashSet;
+use std::ops::{ControlFlow, Range};
+use std::path::PathBuf;
 
-use evenkeel_core::{Error, Result, id, sql};
-use evenkeel_domain::{ColumnMapping, Flaw, FlawKind, Reconciled, Stage, Summary, Timestamp, Totals};
+use evenkeel_core::{Error, Result, sql};
+use evenkeel_domain::{ColumnMapping, Flaw, FlawKind, Format, Reconciled, Stage, Summary, Timestamp, Totals};
 use evenkeel_statements::{Row, Statement};
 use evenkeel_watch::Sources;
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 
-use crate::books::{Books, Watched};
+use crate::books::Books;
 use crate::coverage::Coverage;
-use crate::statements::{self, Handed, Stored};
 use crate::turn::Turn;
-use crate::{BATCH, Halt, compare, differences, import, mappings, missing, rows, uploads};
+use crate::{BATCH, Halt, compare, differences, import, mappings, missing, rows, statements, uploads, withdrawal};
 
 /// A file with this many rows, of whose first batch none is known, is another shop's or another provider's.
-const SUSPECT_FROM: usize = 200;
+const SUSPECT_FROM: usize = 20;
 /// A file that has brought this many workers down is not tried again.
 const MOST_ATTEMPTS: i64 = 3;
-const LEFT_TO_OTHERS: Duration = Duration::from_mins(2);
 
-/// Reconciles a file here and now, once any other file of its remote has been. `mapping` comes before the saved ones.
-pub async fn reconcile(
-    sources: &Sources,
-    handed: &Handed,
-    path: &Path,
-    mapping: Option<&ColumnMapping>,
-) -> Result<Result<Reconciled, Flaw>> {
-    let turn = loop {
-        match Turn::take(sources.db(), &handed.remote).await? {
-            Some(turn) => break turn,
-            None => tokio::time::sleep(Duration::from_millis(250)).await,
-        }
-    };
-    let id = &id::new(sources.db().now().await?);
-    turn.during(async {
-        turn.write(|tx| Box::pin(statements::insert(tx, id, handed, Stage::Reading))).await?;
-        let run = Run { turn: &turn, id };
-        run.conclude(run.stages(sources, path.into(), mapping, handed.zone.clone()).await).await
-    })
-    .await
-}
-
-/// Reconciles the uploads that are waiting, and looks again at the differences that are due. Returns how many there were.
-pub async fn pass(sources: &Sources) -> Result<usize> {
-    let look = sources.db().snapshot(|tx| {
-        Box::pin(
-            async move { Ok((statements::unfinished(tx).await?, differences::due(tx, tx.now()).await?, tx.now())) },
-        )
-    });
-    let ((files, due, now), mut done) = (look.await?, 0);
-    let is_ready =
-        |file: &&Stored| file.stage != Stage::Arriving || now.since(file.created_at) > uploads::ARRIVES_WITHIN;
-    let mut work = BTreeMap::<&str, (Vec<&Stored>, Vec<_>)>::new();
-    files.iter().filter(is_ready).for_each(|file| work.entry(&file.remote).or_default().0.push(file));
-    due.iter().for_each(|(remote, party)| work.entry(remote).or_default().1.push(party.as_str()));
-    for (remote, (files, parties)) in work {
-        // Another process may be able to read the remote's sources. If none has for a while, that is a file's outcome.
-        if Watched::of(sources, remote).await?.is_err()
-            && files.iter().all(|file| now.since(file.created_at) < LEFT_TO_OTHERS)
-        {
-            continue;
-        }
-        let Some(turn) = Turn::take(sources.db(), remote).await? else { continue };
-        done += files.len() + parties.len();
-        turn.during(async {
-            for Stored { id, .. } in files {
-                Run { turn: &turn, id }.resume(sources).await?;
-            }
-            look_again(&turn, sources, parties).await
-        })
-        .await?;
-    }
-    Ok(done)
-}
-
-async fn look_again(turn: &Turn, sources: &Sources, parties: Vec<&str>) -> Result<()> {
-    let settled =
-        async { compare::settle(turn, &Books::of(sources, &turn.remote).await?, parties.clone(), None).await };
-    match settled.await {
-        Ok(_) => Ok(()),
-        Err(Halt::Failed(error)) => Err(error),
-        // The sampler reports a source that is failing.
-        Err(Halt::Refused(_)) => {
-            turn.write(|tx| Box::pin(differences::postpone(tx, &turn.remote, &parties, Duration::from_mins(1)))).await
-        }
-    }
-}
-
-struct Run<'a> {
-    turn: &'a Turn,
-    id: &'a str,
+pub(crate) struct Run<'a> {
+    pub turn: &'a Turn,
+    pub sources: &'a Sources,
+    pub id: &'a str,
 }
 
 impl Run<'_> {
     /// Begins an upload, or begins it anew after its worker died. Any other file is gone with its process.
-    async fn resume(&self, sources: &Sources) -> Result<()> {
+    pub async fn resume(&self) -> Result<()> {
         let claim = self.turn.write(|tx| {
             Box::pin(async move {
                 tx.execute(sql!("UPDATE ek_statements SET attempts = attempts + 1 WHERE id = ?", self.id)).await?;
@@ -107,42 +37,47 @@ impl Run<'_> {
             })
         });
         let Some(stored) = claim.await?.pop() else { return Ok(()) };
+        if stored.stage == Stage::Withdrawing {
+            withdrawal::take_back(self.turn, self.sources, self.id).await?;
+            return self.turn.write(|tx| Box::pin(statements::finish(tx, self.id, None))).await;
+        }
         let outcome = async {
             let is_whole = stored.stage != Stage::Arriving && stored.attempts <= MOST_ATTEMPTS;
             let file = if is_whole { uploads::assemble(&self.turn.db, &stored).await? } else { None };
             let file = file.ok_or(Flaw::from(FlawKind::Interrupted))?;
-            self.stages(sources, file.path().into(), None, stored.zone.clone()).await
+            self.stages(file.path().into(), None, stored.zone.clone()).await
         };
         self.conclude(outcome.await).await.map(drop)
     }
 
-    async fn conclude(&self, outcome: Result<Reconciled, Halt>) -> Result<Result<Reconciled, Flaw>> {
+    pub async fn conclude(&self, outcome: Result<Reconciled, Halt>) -> Result<Result<Reconciled, Flaw>> {
         let outcome = match outcome {
             Ok(reconciled) => Ok(reconciled),
-            Err(Halt::Refused(flaw)) => Err(flaw),
+            Err(Halt::Refused(flaw)) => {
+                withdrawal::take_back(self.turn, self.sources, self.id).await.map(|()| Err(flaw))?
+            }
             Err(Halt::Failed(error)) => return Err(error),
         };
-        self.turn.write(|tx| Box::pin(statements::finish(tx, self.id, &outcome))).await.map(|()| outcome)
+        self.turn.write(|tx| Box::pin(statements::finish(tx, self.id, Some(&outcome)))).await.map(|()| outcome)
     }
 
     async fn advance(&self, stage: Stage, done: i64, total: i64) -> Result<()> {
         self.turn.write(|tx| Box::pin(statements::advance(tx, self.id, stage, done, total))).await
     }
 
-    async fn stages(
+    pub async fn stages(
         &self,
-        sources: &Sources,
         path: PathBuf,
         mapping: Option<&ColumnMapping>,
         zone: Option<String>,
     ) -> Result<Reconciled, Halt> {
-        let Self { turn: Turn { db, remote, .. }, id } = *self;
+        let Turn { db, remote, .. } = self.turn;
         self.advance(Stage::Reading, 0, 0).await?;
         let saved = db.snapshot(|tx| Box::pin(mappings::all(tx))).await?.into_iter().map(|(_, mapping)| mapping);
         let mappings: Vec<_> = mapping.cloned().into_iter().chain(saved).collect();
         let statement =
             spawn_blocking(move || Statement::open(&path, &mappings, zone.as_deref())).await.map_err(panicked)??;
-        let summary = statement.summary.clone();
+        let mut summary = statement.summary.clone();
         match summary.damaged.first() {
             Some((line, number)) if summary.usable_rows() == 0 => {
                 Err(Flaw { line: *line, ..Flaw::of(FlawKind::AllDamaged, number) })
@@ -151,9 +86,24 @@ impl Run<'_> {
             _ => Ok(()),
         }?;
 
-        let mut books = Books::of(sources, remote).await?;
-        let known_rows = self.import(statement, &books).await?;
-        self.turn.write(|tx| Box::pin(statements::note_coverage(tx, id, &summary))).await?;
+        let books = Books::of(self.sources, remote).await?;
+        let (known_rows, is_ours) = self.import(statement, &books).await?;
+        // A short file of which nothing is known may be another shop's, and then says nothing of what is missing here.
+        if !is_ours {
+            (summary.lists_payments, summary.lists_refunds) = (None, None);
+        }
+        self.after_import(books, summary, known_rows).await
+    }
+
+    pub async fn without_rows(&self, times: Range<Timestamp>) -> Result<Reconciled, Halt> {
+        let summary = Summary::of_nothing(Format::NoBill, times);
+        self.after_import(Books::of(self.sources, &self.turn.remote).await?, summary, 0).await
+    }
+
+    async fn after_import(&self, mut books: Books, summary: Summary, known_rows: i64) -> Result<Reconciled, Halt> {
+        let Self { turn: Turn { db, remote, .. }, id, .. } = *self;
+        let listed = [&summary.lists_payments, &summary.lists_refunds];
+        self.turn.write(|tx| Box::pin(statements::note_coverage(tx, id, listed))).await?;
         books.coverage = db.snapshot(|tx| Box::pin(Coverage::of(tx, remote))).await?;
         let (matched, unmatched) = self.compare(&books, &summary).await?;
         let around =
@@ -180,21 +130,23 @@ impl Run<'_> {
         })
     }
 
-    /// Returns how many rows were there already.
-    async fn import(&self, statement: Statement, books: &Books) -> Result<i64, Halt> {
+    /// Returns how many rows were there already, and whether the books know any of the first.
+    async fn import(&self, statement: Statement, books: &Books) -> Result<(i64, bool), Halt> {
         let (total, (sender, mut receiver)) = (statement.summary.usable_rows(), mpsc::channel(BATCH));
         let reading = spawn_blocking(move || {
             statement.rows(|row| sender.blocking_send(row).map_or(ControlFlow::Break(()), ControlFlow::Continue))
         });
-        let (mut done, mut known) = (0, 0);
+        let (mut done, mut known, mut is_ours) = (0, 0, true);
         loop {
             let mut batch = Vec::new();
             while let Some(row) = if batch.len() < BATCH { receiver.recv().await } else { None } {
                 batch.push(row);
             }
             if batch.is_empty() {
-                return Ok(reading.await.map_err(panicked)?.map(|()| known as i64)?);
-            } else if done == 0 && batch.len() >= SUSPECT_FROM && !self.knows_any(books, &batch).await? {
+                return Ok(reading.await.map_err(panicked)?.map(|()| (known as i64, is_ours))?);
+            }
+            is_ours &= done > 0 || self.knows_any(books, &batch).await?;
+            if !is_ours && batch.len() >= SUSPECT_FROM {
                 return Err(Flaw::of(FlawKind::NothingMatches, batch.len()).into());
             }
             done += batch.len() as i64;
@@ -207,7 +159,7 @@ impl Run<'_> {
                         import::store(tx, &self.turn.remote, self.id, &books.own, batch.clone()).await
                     })
                 })
-                .await?;
+                .await??;
         }
     }
 

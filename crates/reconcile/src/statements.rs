@@ -1,8 +1,10 @@
 //! The record of each file that has been handed in, and how far it has come.
 
+use std::ops::Range;
+
 use evenkeel_core::db::{Rows, Sql};
 use evenkeel_core::{Result, Tx, args, sql, valid};
-use evenkeel_domain::{Flaw, Reconciled, Stage, Summary, Timestamp};
+use evenkeel_domain::{Flaw, Reconciled, Stage, Timestamp};
 use serde::Deserialize;
 
 const NAME_CHARS: usize = 60;
@@ -63,17 +65,17 @@ pub(crate) async fn advance(tx: &mut Tx<'_>, id: &str, stage: Stage, done: i64, 
 }
 
 /// From now on, what the file does not list is missing.
-pub(crate) async fn note_coverage(tx: &mut Tx<'_>, id: &str, summary: &Summary) -> Result<()> {
-    let [payments, refunds] =
-        [&summary.lists_payments, &summary.lists_refunds].map(|it| it.clone().map(|it| (it.start, it.end)).unzip());
+pub(crate) async fn note_coverage(tx: &mut Tx<'_>, id: &str, listed: [&Option<Range<Timestamp>>; 2]) -> Result<()> {
+    let [payments, refunds] = listed.map(|it| it.clone().map(|it| (it.start, it.end)).unzip());
     let update =
         "UPDATE ek_statements SET payments_from = ?, payments_to = ?, refunds_from = ?, refunds_to = ? WHERE id = ?";
     tx.execute(sql!(update, payments.0, payments.1, refunds.0, refunds.1, id)).await.map(drop)
 }
 
-pub(crate) async fn finish(tx: &mut Tx<'_>, id: &str, outcome: &Result<Reconciled, Flaw>) -> Result<()> {
-    let (stage, outcome) =
-        (if outcome.is_ok() { Stage::Done } else { Stage::Refused }, serde_json::to_string(outcome)?);
+/// One that has been withdrawn has no outcome.
+pub(crate) async fn finish(tx: &mut Tx<'_>, id: &str, outcome: Option<&Result<Reconciled, Flaw>>) -> Result<()> {
+    let stage = outcome.map_or(Stage::Withdrawn, |it| if it.is_ok() { Stage::Done } else { Stage::Refused });
+    let outcome = outcome.map(serde_json::to_string).transpose()?;
     tx.execute(sql!("DELETE FROM ek_statement_parts WHERE statement_id = ?", id)).await?;
     let update = "UPDATE ek_statements SET stage = ?, outcome = ?, finished_at = ? WHERE id = ?";
     tx.execute(sql!(update, stage.code(), outcome, tx.now(), id)).await.map(drop)

@@ -100,7 +100,9 @@ pub(crate) fn verdict(here: &Here, there: &Side) -> Option<(Discrepancy, Amount,
     let (excess, unexplained) =
         (if there.paid.is_empty() { 0 } else { paid_there - paid.value }, refunded_there - here.refunded);
     let too_much = if there.paid.len() > 1 { Discrepancy::PaidTwice } else { Discrepancy::OtherAmount };
-    let allowed = excess.max(0) + here.refunded + here.given_back + here.refunding;
+    // A row that shows as much as Evenkeel has refunded is taken to include that.
+    let unshown = if here.refunded < here.given_back { here.given_back } else { 0 };
+    let allowed = excess.max(0) + here.refunded + unshown + here.refunding;
     let missing = if there.paid.is_empty() && here.is_due { paid.value } else { 0 };
     found(Discrepancy::PaidHere, missing, Risk::Unconfirmed)
         .or_else(|| found(too_much, excess - unexplained.max(here.given_back), Risk::Owed))
@@ -123,7 +125,9 @@ mod tests {
         let unpaid = || Here { is_known: true, ..unknown() };
         let paid = || Here { paid: Some(Amount::new(100, "CNY")), is_due: true, ..unpaid() };
         let refunded = |refunded, refunds_due| Here { refunded, refunds_due, ..paid() };
-        let table: [(Here, &[i64], i64, _); 22] = [
+        let table: [(Here, &[i64], i64, _); 24] = [
+            (Here { given_back: 30, ..refunded(30, 0) }, &[100], 60, Some((RefundedThere, 30))),
+            (Here { given_back: 30, ..refunded(20, 0) }, &[100], 50, None),
             (paid(), &[100], 0, None),
             (unpaid(), &[100], 0, Some((PaidThere, 100))),
             (unknown(), &[100], 30, Some((PaidThere, 70))),

@@ -36,6 +36,8 @@ pub struct Row {
     pub payment_id: Option<String>,
     pub charge_id: Option<String>,
     pub amount: Amount,
+    /// The amount is what the customer paid, which was settled in another currency.
+    pub is_converted_from: bool,
     pub at: Timestamp,
 }
 

@@ -75,11 +75,11 @@ impl Tally {
     /// `None` for a row that has come before. One without a number of its own is known by what it says, to the minute,
     /// since a spreadsheet drops the seconds. Two of those that say the same are two.
     fn key(&mut self, entry: &Entry) -> Option<String> {
-        let Entry { kind, id, reference, payment_id, charge_id, amount: Amount { value, unit }, at } = entry;
+        let Entry { kind, id, reference, payment_id, charge_id, amount: Amount { value, unit }, at, .. } = entry;
         let number = [reference, payment_id, charge_id].into_iter().flatten().next().map_or("", String::as_str);
         let mut key = match id {
             Some(id) => format!("{}:{id}", kind.code()),
-            None => format!("{}:~_{number} {value} {unit} {}", kind.code(), at.at.0 / 60_000),
+            None => format!("{}:~_{number} {value} {unit} {}", kind.code(), at.minute),
         };
         let (times, first_value) = self.seen.entry(self.hasher.hash_one(&key)).or_insert((0, *value as i32));
         *times += 1;
@@ -110,13 +110,13 @@ impl Tally {
             }
         };
         self.matchable |= numbers.iter().any(|number| number.is_some());
-        let Entry { kind, reference, payment_id, charge_id, amount, at, .. } = entry;
+        let Entry { kind, reference, payment_id, charge_id, amount, is_converted_from, at, .. } = entry;
         Totals::add(&mut self.totals, kind, &amount);
         widen(&mut self.all, at);
         if kind == RowKind::Payment {
             widen(&mut self.payments, at);
         }
-        Some(Row { line, kind, key: key?, reference, payment_id, charge_id, amount, at: at.at })
+        Some(Row { line, kind, key: key?, reference, payment_id, charge_id, amount, is_converted_from, at: at.at })
     }
 
     pub fn summary(self, layout: &dyn Layout, totals_checked: bool) -> Summary {

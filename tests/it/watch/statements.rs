@@ -10,6 +10,7 @@ use crate::reconciling::{bill, differences, outcome, payment, refund};
 on_every_engine!(
     a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair,
     a_table_s_own_refunds_and_other_providers_are_taken_into_account,
+    a_missing_payment_that_a_later_file_lists_under_another_number_is_no_longer_missing,
 );
 
 /// 18:00 in Shanghai, two hours before the tests' present.
@@ -51,6 +52,19 @@ async fn a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair(store
     legacy.set("lost", "status = 1").await;
     legacy.work(MINUTE).await;
     assert_eq!(differences(store).await.len(), 1);
+    legacy.finish().await;
+}
+
+async fn a_missing_payment_that_a_later_file_lists_under_another_number_is_no_longer_missing(store: &Store) {
+    let (legacy, late) = (Legacy::new(store).await, payment("elsewhere-7", 42_800, AT));
+    legacy.order("fine", SHIPPED, "30 18:00").await;
+    legacy.order("late", SHIPPED, "30 18:00").await;
+    legacy.set("late", &format!("out_trade_no = '{}'", late.transaction_id)).await;
+    for (row, open) in [(payment("Tfine", 42_800, AT), 1), (late, 0)] {
+        legacy.staff(Role::Finance).await.hand_in("bill.csv", &bill([row])).await;
+        legacy.work(MINUTE).await;
+        assert_eq!(differences(store).await.len(), open);
+    }
     legacy.finish().await;
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use aws_lc_rs::digest::{Context, SHA1_FOR_LEGACY_USE_ONLY};
 use chrono::DateTime;
-use evenkeel_domain::{Bills, Fault, Timestamp};
+use evenkeel_domain::{Bill, Bills, Fault, Timestamp};
 use flate2::write::GzDecoder;
 use serde::Deserialize;
 use url::Url;
@@ -17,6 +17,8 @@ use crate::provider::parse;
 
 const DOWNLOAD_WITHIN: Duration = Duration::from_mins(10);
 const MOST_BYTES: usize = 1 << 31;
+/// China's offset from UTC.
+const ZONE_S: i64 = 8 * 3600;
 const DAY_S: i64 = 86_400;
 /// A day's bill is ready at 10:00 of the next, in UTC+8.
 const READY_AFTER_S: i64 = DAY_S + (10 - 8) * 3600;
@@ -55,11 +57,14 @@ impl Bills for WeChatPay {
         (now.0 / 1000 - READY_AFTER_S).div_euclid(DAY_S)
     }
 
-    async fn download(&self, day: i64, into: &mut (dyn Write + Send)) -> Result<Option<String>, Fault> {
+    async fn download(&self, day: i64, into: &mut (dyn Write + Send)) -> Result<Bill, Fault> {
         let date = DateTime::from_timestamp(day * DAY_S, 0).unwrap_or_default().date_naive().to_string();
         let url =
             self.address(&["bill", "tradebill"], &[("bill_date", &date), ("bill_type", "ALL"), ("tar_type", "GZIP")]);
-        let Ok(ticket) = self.call(Operation::Bill, url, None).await? else { return Ok(None) };
+        let (name, start) = (format!("tradebill-{date}.csv"), |day| Timestamp((day * DAY_S - ZONE_S) * 1000));
+        let Ok(ticket) = self.call(Operation::Bill, url, None).await? else {
+            return Ok(Bill { name, quiet: Some(start(day)..start(day + 1)) });
+        };
         let Ticket { hash_value, download_url } = parse(&ticket)?;
         // Our signature goes to the configured host, and to no other that a reply may name.
         let mut url = self.url.clone();
@@ -77,6 +82,6 @@ impl Bills for WeChatPay {
         if !hex::encode(file.finish().map_err(spoiled)?.hash.finish()).eq_ignore_ascii_case(&hash_value) {
             return Err(Fault::BadReply("the bill does not have the hash that was announced".into()));
         }
-        Ok(Some(format!("tradebill-{date}.csv")))
+        Ok(Bill { name, quiet: None })
     }
 }

@@ -131,6 +131,7 @@ impl Layout for Mapped {
             reference,
             payment_id,
             charge_id: None,
+            is_converted_from: false,
             amount: Amount::new(value.abs(), unit),
             at,
         }]))

@@ -30,6 +30,7 @@ pub(crate) struct Entry {
     pub payment_id: Option<String>,
     pub charge_id: Option<String>,
     pub amount: Amount,
+    pub is_converted_from: bool,
     pub at: Moment,
 }
 

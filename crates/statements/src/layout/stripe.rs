@@ -123,6 +123,7 @@ impl Layout for Export {
             payment_id: cells.number(self.intent)?,
             charge_id: cells.number(self.charge)?.or(source).filter(is_a_charge),
             amount: Amount::new(value.abs() * sign, &unit),
+            is_converted_from: unit != cells.currency(self.settled.1)?,
             at,
         };
         let refunded =

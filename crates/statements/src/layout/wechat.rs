@@ -19,7 +19,7 @@ const PAID: [(&str, &str); 3] =
 const REFUNDED: [(&str, &str); 3] =
     [("申请退款金额", "申请退款总金额"), ("退款金额", "退款总金额"), ("退款金额", "总退款金额")];
 /// A row that is this near midnight may be on the next day's bill, or the day before's.
-const STRAYS_BY: Duration = Duration::from_mins(10);
+const STRAYS_BY: Duration = Duration::from_mins(30);
 const DAY_MS: i64 = 86_400_000;
 const ZONE_MS: i64 = 8 * 3_600_000;
 
@@ -115,6 +115,7 @@ impl Bill {
             reference,
             payment_id,
             charge_id: None,
+            is_converted_from: false,
             amount,
             at,
         }])

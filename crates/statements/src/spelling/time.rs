@@ -9,6 +9,8 @@ use super::Spelling;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Moment {
     pub at: Timestamp,
+    /// The minute as it is written, which is the same in whatever zone the file is read.
+    pub minute: i64,
     /// Only its day is known, and this is the start of that.
     pub is_a_day: bool,
     /// Its zone is not known, and was taken to be UTC.
@@ -20,7 +22,7 @@ impl Spelling {
     pub fn time(&mut self, text: &str) -> Option<(Moment, bool)> {
         if let (10 | 13, Ok(number)) = (text.len(), text.parse::<i64>()) {
             let at = Timestamp(if text.len() == 10 { number * 1000 } else { number });
-            return Some((Moment { at, is_a_day: false, is_adrift: false }, true));
+            return Some((Moment { at, minute: at.0 / 60_000, is_a_day: false, is_adrift: false }, true));
         }
         let (date, time, offset, is_clear) = match (compact(text), text.find(':')) {
             (Some((date, time)), _) => (date, time, None, true),
@@ -38,7 +40,8 @@ impl Spelling {
             None => instant(self.zone.unwrap_or(Tz::UTC), local)?,
         };
         let is_adrift = offset.is_none() && self.zone.is_none();
-        Some((Moment { at: Timestamp(at), is_a_day: time.is_none(), is_adrift }, is_clear))
+        let minute = local.and_utc().timestamp() / 60;
+        Some((Moment { at: Timestamp(at), minute, is_a_day: time.is_none(), is_adrift }, is_clear))
     }
 
     fn date(&mut self, text: &str) -> Option<(NaiveDate, bool)> {

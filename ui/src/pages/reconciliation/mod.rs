@@ -3,6 +3,7 @@
 mod mapping;
 mod outcome;
 mod upload;
+mod withdrawal;
 
 use evenkeel_domain::{Amount, Cause, Discrepancy, Filter, Stage};
 use evenkeel_protocol::{Permission, Reconciliation, StatementView, ask};
@@ -72,6 +73,7 @@ fn stage_badge(statement: &StatementView) -> AnyView {
         (Some(Ok(it)), _) if it.summary.damaged_rows > 0 => badge(Tone::Warn, t!("rows-set-aside")),
         (_, stage @ Stage::Done) => badge(Tone::Good, t!("stage", stage.code())),
         (_, stage @ Stage::Refused) => badge(Tone::Bad, t!("stage", stage.code())),
+        (_, stage @ Stage::Withdrawn) => badge(Tone::Plain, t!("stage", stage.code())),
         (_, stage) => badge(Tone::Info, t!("stage", stage.code())),
     }
 }
