@@ -305,6 +305,9 @@ async fn a_file_that_is_read_again_in_another_zone_counts_once(store: &Store) {
         let reconciled = office.reconcile("when,order,sum\n2026-12-30 12:00,A,168.00\n").await.unwrap();
         assert_eq!((reconciled.known_rows, reconciled.differences), (zone.is_some().into(), vec![]));
     }
+    let file = "when,order,sum\n2026-12-30,A,168.00\n2026-12-30,Closing balance,168.00\n";
+    assert_eq!(office.reconcile(file).await.unwrap().differences, [], "nor does one without the time of day");
+    assert_eq!(office.reconcile(file.replace("A,", "A,€")).await.unwrap_err().kind, FlawKind::ForeignAmount);
 }
 
 async fn a_saved_mapping_reads_the_next_file_and_a_rounded_number_is_not_matched(store: &Store) {
@@ -355,7 +358,8 @@ async fn finds_exactly_what_was_planted(store: &Store, side: Side) {
         .await
         .unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");
-    assert!(String::from_utf8_lossy(&output.stdout).contains("Paid twice"));
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(printed.contains("Paid twice") && expected.iter().filter(|it| printed.contains(&it.0)).count() == 50);
     assert_eq!((expected.len(), differences(store).await), (200, expected));
 }
 

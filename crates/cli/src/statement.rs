@@ -11,12 +11,17 @@ use evenkeel_app::config::Config;
 use evenkeel_console::reconciliation;
 use evenkeel_core::Db;
 use evenkeel_domain::{ColumnMapping, Flaw, Reconciled, Summary, Totals};
+use evenkeel_reconcile::differences::{self, Difference};
 use evenkeel_reconcile::statements::Handed;
 use evenkeel_statements::Statement;
 use evenkeel_watch::{NoVault, Sources, remotes};
 use evenkeel_words::phrases::{discrepancy, flaw, remarks};
 use evenkeel_words::{amounts, count};
 use serde_json::json;
+
+/// Of the remote's open differences.
+const MOST_PRINTED: i64 = 50;
+const MOST_IN_JSON: i64 = 10_000;
 
 #[derive(Args)]
 pub struct File {
@@ -44,7 +49,8 @@ impl File {
     }
 
     fn refused(&self, why: &Flaw) -> anyhow::Error {
-        anyhow!("{}: {}", self.file.display(), flaw(why))
+        let hint = if why.columns.is_empty() { "" } else { " Give a mapping with --mapping FILE." };
+        anyhow!("{}: {}{hint}", self.file.display(), flaw(why))
     }
 
     pub fn read(&self) -> Result<()> {
@@ -81,13 +87,15 @@ impl File {
         db.transact(|tx| Box::pin(reconciliation::note(tx, handed))).await?;
         let outcome = evenkeel_reconcile::reconcile(&sources, handed, &self.file, mapping.as_ref()).await?;
         let reconciled = outcome.map_err(|why| self.refused(&why))?;
-        self.report(&reconciled);
+        let most = if self.json { MOST_IN_JSON } else { MOST_PRINTED };
+        self.report(&reconciled, &db.snapshot(|tx| Box::pin(differences::open(tx, remote, most))).await?);
         Ok(ExitCode::from(u8::from(!reconciled.differences.is_empty() || reconciled.summary.damaged_rows > 0)))
     }
 
     fn report(
         &self,
         reconciled @ Reconciled { summary, known_rows, matched, unmatched, differences, .. }: &Reconciled,
+        open: &[Difference],
     ) {
         if self.json {
             let mut json = described(summary);
@@ -98,14 +106,21 @@ impl File {
             (json["known_rows"], json["matched"], json["unmatched"]) =
                 (json!(known_rows), json!(matched), json!(unmatched));
             json["differences"] = differences.iter().map(difference).collect();
+            let case = |it: &Difference| json!({"case": it.case_key, "kind": it.cause, "currency": it.money().unit, "by": it.money().value});
+            json["open"] = open.iter().map(case).collect();
             println!("{json}");
         } else {
             println!("{}\n", table(&[("matched", matched), ("not matched", unmatched)]));
             let rows =
                 differences.iter().map(|(kind, cases, money)| vec![discrepancy(*kind), count(*cases), amounts(money)]);
             match differences.is_empty() {
-                true => println!("No difference is open."),
+                true => println!("This file shows no difference."),
                 false => println!("{}", crate::table(&["DIFFERENCE", "CASES", "BY"], rows)),
+            }
+            if !open.is_empty() {
+                let rows =
+                    open.iter().map(|it| vec![it.case_key.clone(), discrepancy(it.cause), amounts(&[it.money()])]);
+                println!("\n{}", crate::table(&["NEWEST OPEN CASES", "DIFFERENCE", "BY"], rows));
             }
         }
         remarks(summary)

@@ -84,6 +84,12 @@ codes! {
         /// An earlier file has the same row with another amount.
         Contradicts,
         SharedNumber,
+        /// It has the symbol or the code of another currency than its row.
+        ForeignAmount,
+        /// Neither the checkout nor a watched table is paid through the remote.
+        NoBooks,
+        /// A watched table does not say how much was paid.
+        NoAmounts,
         SourceFailed,
         Interrupted,
     }

@@ -55,6 +55,12 @@ pub async fn of_case(tx: &mut Tx<'_>, case: &str) -> Result<Vec<Difference>> {
     select(tx, sql!("[by ek_differences_case] WHERE case_key = ? ORDER BY id LIMIT 100", case)).await
 }
 
+/// The newest first.
+pub async fn open(tx: &mut Tx<'_>, remote: &str, most: i64) -> Result<Vec<Difference>> {
+    let open = "[by ek_differences_open] WHERE finished_at IS NULL AND remote = ? ORDER BY since DESC LIMIT ?";
+    select(tx, sql!(open, remote, most)).await
+}
+
 pub(crate) async fn record(
     tx: &mut Tx<'_>,
     remote: &str,

@@ -32,15 +32,15 @@ impl Row {
 
     /// The provider's number for the row itself, if it has one.
     pub fn number(&self) -> Option<&str> {
-        self.row_key.split_once(':')?.1.split(' ').next().filter(|number| !number.starts_with("~_"))
+        self.row_key.split_once(':')?.1.split(' ').next().filter(|number| !number.starts_with('~'))
     }
 
-    /// Files of different kinds may number one payment differently: `txn_…`, `ch_…`, or not at all.
+    /// Files of different kinds may number one payment differently: `txn_…`, `ch_…`, or only by its minute or its day.
     pub(crate) fn numbering(&self) -> &str {
         let prefix =
             self.row_key.split_once(':').and_then(|(_, number)| number.split_once('_')).map(|(prefix, _)| prefix);
         prefix
-            .filter(|prefix| ["~", "txn", "ch", "py"].contains(prefix))
+            .filter(|prefix| ["~", "~day", "txn", "ch", "py"].contains(prefix))
             .map_or("", |it| if it == "py" { "ch" } else { it })
     }
 }

@@ -18,6 +18,8 @@ use crate::{BATCH, Halt, compare, differences, import, mappings, missing, rows, 
 
 /// A file with this many rows, of whose first batch none is known, is another shop's or another provider's.
 const SUSPECT_FROM: usize = 20;
+/// A batch of neighbouring keys changes few pages of an index, however large that has grown. This is some 30 MB.
+const SORTED_AT_ONCE: usize = 64 * BATCH;
 /// A file that has brought this many workers down is not tried again.
 const MOST_ATTEMPTS: i64 = 3;
 
@@ -87,6 +89,7 @@ impl Run<'_> {
         }?;
 
         let books = Books::of(self.sources, remote).await?;
+        books.require_amounts(remote)?;
         let (known_rows, is_ours) = self.import(statement, &books).await?;
         // A short file of which nothing is known may be another shop's, and then says nothing of what is missing here.
         if !is_ours {
@@ -138,28 +141,29 @@ impl Run<'_> {
         });
         let (mut done, mut known, mut is_ours) = (0, 0, true);
         loop {
-            let mut batch = Vec::new();
-            while let Some(row) = if batch.len() < BATCH { receiver.recv().await } else { None } {
-                batch.push(row);
+            let mut rows = Vec::new();
+            while let Some(row) = if rows.len() < SORTED_AT_ONCE { receiver.recv().await } else { None } {
+                rows.push(row);
             }
-            if batch.is_empty() {
+            if rows.is_empty() {
                 return Ok(reading.await.map_err(panicked)?.map(|()| (known as i64, is_ours))?);
             }
-            is_ours &= done > 0 || self.knows_any(books, &batch).await?;
-            if !is_ours && batch.len() >= SUSPECT_FROM {
-                return Err(Flaw::of(FlawKind::NothingMatches, batch.len()).into());
+            let first = &rows[..rows.len().min(BATCH)];
+            is_ours &= done > 0 || self.knows_any(books, first).await?;
+            if !is_ours && first.len() >= SUSPECT_FROM {
+                return Err(Flaw::of(FlawKind::NothingMatches, first.len()).into());
             }
-            done += batch.len() as i64;
-            let batch = &batch;
-            known += self
-                .turn
-                .write(|tx| {
+            rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+            for batch in rows.chunks(BATCH) {
+                done += batch.len() as i64;
+                let stored = self.turn.write(|tx| {
                     Box::pin(async move {
                         statements::advance(tx, self.id, Stage::Importing, done, total).await?;
-                        import::store(tx, &self.turn.remote, self.id, &books.own, batch.clone()).await
+                        import::store(tx, &self.turn.remote, self.id, &books.own, batch.into()).await
                     })
-                })
-                .await??;
+                });
+                known += stored.await??;
+            }
         }
     }
 

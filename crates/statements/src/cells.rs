@@ -96,7 +96,15 @@ impl<'a> Cells<'a> {
     }
 
     pub fn amount(&mut self, column: usize, currency: &str) -> Result<Amount> {
+        self.require_currency(column, currency)?;
         Ok(Amount::new(self.scaled(column, spelling::decimals(currency))?, currency))
+    }
+
+    pub fn require_currency(&self, amount: usize, currency: &str) -> Result<()> {
+        if spelling::is_of_another(self.text(amount), currency) {
+            return Err(Flaw { expected: currency.into(), ..self.flaw(FlawKind::ForeignAmount, amount) });
+        }
+        Ok(())
     }
 
     pub fn scaled(&mut self, column: usize, decimals: u32) -> Result<i64> {

@@ -79,6 +79,7 @@ impl Tally {
         let number = [reference, payment_id, charge_id].into_iter().flatten().next().map_or("", String::as_str);
         let mut key = match id {
             Some(id) => format!("{}:{id}", kind.code()),
+            None if at.is_a_day => format!("{}:~day_{number} {value} {unit} {}", kind.code(), at.minute),
             None => format!("{}:~_{number} {value} {unit} {}", kind.code(), at.minute),
         };
         let (times, first_value) = self.seen.entry(self.hasher.hash_one(&key)).or_insert((0, *value as i32));

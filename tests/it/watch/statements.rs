@@ -68,6 +68,21 @@ async fn a_missing_payment_that_a_later_file_lists_under_another_number_is_no_lo
     legacy.finish().await;
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn nothing_is_said_to_match_books_that_have_no_amounts() {
+    for (line, kind) in [("amount = ", FlawKind::NoAmounts), ("check = ", FlawKind::NoBooks)] {
+        let store = Store::new(evenkeel_core::Engine::Sqlite).await;
+        let without =
+            |config: String| config.replacen(line, &format!("# {line}"), 1).replace(", for = [\"paid_there\"]", "");
+        let legacy = Legacy::configured(&store, without).await;
+        let finance = legacy.staff(Role::Finance).await;
+        let id = finance.hand_in("bill.csv", &bill([payment("Tfine", 1, AT)])).await;
+        legacy.work(MINUTE).await;
+        assert_eq!(outcome(&finance, &id).await.unwrap_err().kind, kind);
+        legacy.finish().await;
+    }
+}
+
 async fn a_table_s_own_refunds_and_other_providers_are_taken_into_account(store: &Store) {
     let terms = "paid_at = \"paid_at\", refunded = 'refunded', refunded_at = 'closed_at', where = \"phone <> 'cash'\"";
     let legacy = Legacy::configured(store, |config| config.replace("paid_at = \"paid_at\"", terms)).await;

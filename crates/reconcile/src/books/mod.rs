@@ -6,7 +6,7 @@ mod watched;
 use std::collections::HashMap;
 
 use evenkeel_core::{Result, Tx, sql};
-use evenkeel_domain::{Amount, Timestamp};
+use evenkeel_domain::{Amount, Flaw, FlawKind, Timestamp};
 use evenkeel_orders::Correction;
 use evenkeel_watch::Sources;
 use serde::Deserialize;
@@ -31,6 +31,18 @@ impl Books {
             .snapshot(|tx| Box::pin(async move { Ok((Own::of(tx, remote).await?, Coverage::of(tx, remote).await?)) }));
         let (own, coverage) = stored.await?;
         Ok(Self { own, coverage, watched: Watched::of(sources, remote).await?? })
+    }
+
+    /// Without them every row would seem to be a stray, or to match.
+    pub fn require_amounts(&self, remote: &str) -> Result<(), Flaw> {
+        let mut tables = self.watched.0.iter();
+        match tables.find(|(source, table)| source.definition.table(table).is_some_and(|it| it.amount.is_none())) {
+            Some((source, table)) => {
+                Err(Flaw::of(FlawKind::NoAmounts, format_args!("{}/{table}", source.definition.name)))
+            }
+            None if self.own.is_empty() && self.watched.0.is_empty() => Err(Flaw::of(FlawKind::NoBooks, remote)),
+            None => Ok(()),
+        }
     }
 }
 

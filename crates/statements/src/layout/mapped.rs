@@ -2,6 +2,7 @@
 
 use chrono_tz::Tz;
 use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Format, RowKind};
+use iso_currency::Currency;
 
 use super::{Entry, Layout, Times, check_total, qualified};
 use crate::Result;
@@ -10,6 +11,17 @@ use crate::spelling::{self, Spelling};
 use crate::tally::{Span, spanned};
 
 const TOTAL: [&str; 8] = ["total", "totals", "grandtotal", "sum", "summe", "合计", "总计", "汇总"];
+const BALANCE: [&str; 9] = [
+    "balance",
+    "openingbalance",
+    "closingbalance",
+    "saldo",
+    "anfangssaldo",
+    "endsaldo",
+    "余额",
+    "期初余额",
+    "期末余额",
+];
 const MAPPING_BYTES: usize = 4000;
 
 /// The flaw's `column` is the key that is missing or wrong.
@@ -24,7 +36,8 @@ pub fn check_mapping(mapping: &ColumnMapping) -> Result<()> {
         (
             "currency",
             currency.as_deref().map_or(currency_column.is_some(), |code| {
-                currency_column.is_none() && spelling::currency(code).is_some()
+                currency_column.is_none()
+                    && spelling::currency(code).and_then(|code| Currency::from_code(&code)).is_some()
             }),
         ),
         (
@@ -104,13 +117,15 @@ impl Layout for Mapped {
         let is_among = |words: &[String]| words.iter().any(|it| plain(it) == word);
         let (is_payment, is_refund) = (is_among(&self.mapping.payments), is_among(&self.mapping.refunds));
         let is_other = kind.is_some() && !is_payment && !is_refund;
-        if is_other && cells.text(self.amount).is_empty() {
+        let is_a_balance = || BALANCE.contains(&plain(cells.text(reference.or(payment_id))).as_str());
+        if (is_other && cells.text(self.amount).is_empty()) || is_a_balance() {
             return Ok(Some(Vec::new()));
         }
         let unit = match currency {
             Some(column) => cells.currency(column)?,
             None => self.mapping.currency.as_deref().and_then(spelling::currency).unwrap_or_default(),
         };
+        cells.require_currency(self.amount, &unit)?;
         self.decimals = if self.mapping.minor { 0 } else { spelling::decimals(&unit) };
         let (value, at) = (cells.scaled(self.amount, self.decimals)?, cells.time(self.time)?);
         let (kind, net) =

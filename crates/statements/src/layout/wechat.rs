@@ -134,7 +134,9 @@ impl Layout for Bill {
     fn read(&mut self, cells: &mut Cells<'_>) -> Result<Option<Vec<Entry>>> {
         if let Some(header) = self.summary.take() {
             return self.check_summary(&header, cells).map(|()| None);
-        } else if cells.record.iter().any(|cell| cell.contains(COUNT)) && width(cells.record) <= 12 {
+        } else if cells.record.iter().any(|cell| cell.contains(COUNT))
+            && cells.record.iter().filter(|cell| !cell.is_empty()).count() <= 12
+        {
             self.summary = Some(Header::new(cells.record));
             return Ok(None);
         }

@@ -1,6 +1,7 @@
 //! Amounts, which never pass through a float.
 
 use evenkeel_domain::Amount;
+use iso_currency::Currency;
 
 use super::Spelling;
 
@@ -11,7 +12,7 @@ const SPACES: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 impl Spelling {
     /// In units of which `decimals` digits make one, and whether that needed no guess.
     pub fn amount(&mut self, text: &str, decimals: u32) -> Option<(i64, bool)> {
-        let (is_negative, digits) = unsigned(text)?;
+        let (is_negative, digits, _) = parts(text)?;
         let (mark, is_clear) = match (self.decimal, decimal_mark(digits)) {
             (Some(mark), _) | (None, Shows::Mark(mark)) => (*self.decimal.insert(mark), true),
             (None, Shows::Nothing) => ('.', true),
@@ -40,20 +41,38 @@ fn other(mark: char) -> char {
     if mark == '.' { ',' } else { '.' }
 }
 
-/// Takes off a sign, brackets and a currency's symbol or code.
-fn unsigned(text: &str) -> Option<(bool, &str)> {
+/// Whether an amount has the symbol or the code of another currency.
+pub(crate) fn is_of_another(text: &str, currency: &str) -> bool {
+    let Some((.., unit)) = parts(text) else { return false };
+    let has_dollars = || Currency::from_code(currency).is_some_and(|it| it.symbol().symbol.contains('$'));
+    !match unit.chars().last() {
+        None => true,
+        Some('$') => currency.ends_with('D') || has_dollars(),
+        Some('£') => currency.ends_with('P'),
+        Some('€') => currency == "EUR",
+        Some('₹') => currency == "INR",
+        Some('₩') => currency == "KRW",
+        Some('円') => currency == "JPY",
+        Some('¥' | '￥') => ["CNY", "JPY"].contains(&currency),
+        Some('元') => ["CNY", "HKD", "MOP", "SGD", "TWD"].contains(&currency),
+        Some(_) => unit.eq_ignore_ascii_case(currency),
+    }
+}
+
+/// Whether a sign or brackets make it negative, its digits, and its currency's symbol or code.
+fn parts(text: &str) -> Option<(bool, &str, String)> {
     let (first, last) = (text.find(|c: char| c.is_ascii_digit())?, text.rfind(|c: char| c.is_ascii_digit())?);
     let first = first - usize::from(text[..first].ends_with(MARKS));
     let around = [&text[..first], &text[last + 1..]].concat();
     let signs = around.matches(['-', '−', '–', '(']).count();
     let unit: String = around.chars().filter(|c| !c.is_whitespace() && !"+-−–()".contains(*c)).collect();
     let is_a_unit = matches!(unit.as_str(), "" | "元" | "円")
-        || iso_currency::Currency::from_code(&unit.to_ascii_uppercase()).is_some()
+        || Currency::from_code(&unit.to_ascii_uppercase()).is_some()
         || matches!(
             unit.trim_start_matches(|c: char| c.is_ascii_uppercase()),
             "$" | "¥" | "￥" | "€" | "£" | "₹" | "₩"
         );
-    (is_a_unit && signs <= 1).then_some((signs == 1, &text[first..=last]))
+    (is_a_unit && signs <= 1).then_some((signs == 1, &text[first..=last], unit))
 }
 
 enum Shows {
@@ -106,6 +125,18 @@ mod tests {
             ("", 2, None),
         ] {
             assert_eq!(Spelling::default().amount(text, decimals), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_symbol_or_a_code_must_be_the_currency_s() {
+        for (text, currency) in
+            [("5", "EUR"), ("5 eur", "EUR"), ("R$5", "BRL"), ("HK$5", "HKD"), ("¥5", "JPY"), ("£5", "GBP")]
+        {
+            assert!(!is_of_another(text, currency), "{text}");
+        }
+        for text in ["10.00 USD", "$10", "£10", "10元"] {
+            assert!(is_of_another(text, "EUR"), "{text}");
         }
     }
 

@@ -8,6 +8,7 @@ use chrono_tz::{TZ_VARIANTS, Tz};
 use evenkeel_domain::{Amount, Flaw, FlawKind};
 use iso_currency::Currency;
 
+pub(crate) use self::amount::is_of_another;
 pub(crate) use self::time::Moment;
 use crate::Result;
 
