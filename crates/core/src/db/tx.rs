@@ -28,6 +28,10 @@ macro_rules! on_engine {
 }
 pub(super) use on_engine;
 
+/// PostgreSQL may keep a plan from when a table was small, which compares each of its rows with each value of a list.
+/// A query with this many values is planned every time.
+const LONG_LIST: usize = 100;
+
 macro_rules! bound {
     ($text:expr, $args:expr) => {
         $args.into_iter().fold(sqlx::query(AssertSqlSafe($text)), |query, arg| match arg {
@@ -165,8 +169,9 @@ impl<'a> Tx<'a> {
 
     pub async fn all<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Vec<T>> {
         let (text, args) = self.prepare(sql.into())?;
+        let keeps_plan = args.len() < LONG_LIST || !matches!(self.link, Link::Postgres(_));
         on_engine!(&mut self.link, |held| {
-            let rows = bound!(text, args).fetch_all(&mut **held).await?;
+            let rows = bound!(text, args).persistent(keeps_plan).fetch_all(&mut **held).await?;
             self.failed = false;
             rows.iter().map(row::read).collect()
         })
