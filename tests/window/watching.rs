@@ -188,6 +188,8 @@ async fn a_preset_on_a_server_is_recognised_lost_edited_and_removed() {
     window.click("Preview again").await;
     window.click("Save and watch").await;
     window.sees("so it cannot tell backlog or age").await;
+    window.click("Overview").await;
+    window.sees("1 record needs attention").await;
     window.close().await;
 
     // The password has come from the keyring.
