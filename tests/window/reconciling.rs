@@ -43,7 +43,12 @@ async fn finance_maps_a_dropped_file_and_an_operator_refunds_the_payment_that_it
         + &"# note\n".repeat(90_000);
     window.drop_file("<i>bank</i>.csv", &file).await;
     window.sees("Choose the provider that <i>bank</i>.csv is from").await;
+    let watch = "new MutationObserver(() => document.querySelectorAll('progress[max=\"3\"]').forEach(it => {
+                     document.body.dataset['sent' + it.value] = '';
+                 })).observe(document.querySelector('main'), {subtree: true, childList: true, attributes: true});";
+    window.script(watch).await;
     window.choose("remote", "payments").await;
+    window.find("//body[@data-sent1 and @data-sent2]").await;
     window.sees("map its columns: Datum, Bestellung, <b>Betrag</b>").await;
     window.inspect("reconciliation-refused").await;
     window.click("Map its columns").await;
@@ -62,6 +67,11 @@ async fn finance_maps_a_dropped_file_and_an_operator_refunds_the_payment_that_it
     std::fs::write(&cut, "Datum;Bestellung;<b>Betrag</b>\n30.12.2025 10:00;A-1;168,00\n30.12.2025 10:0").unwrap();
     window.find("//input[@type = 'file']").await.send_keys(cut.to_str().unwrap()).await.unwrap();
     window.sees("Line 3: The file is cut off").await;
+    // As a worker has it in the middle of a large file.
+    let midway = "stage = 'comparing', done = 400000, total = 1000000, outcome = NULL";
+    store.execute(format!("UPDATE ek_statements SET {midway} WHERE name = 'cut.csv'")).await;
+    window.find("//div[progress[@max = '1000000'] and contains(., '400,000')]").await;
+    window.inspect("reconciliation-progress").await;
 
     window.click("Paid there, not here").await;
     window.click("A-2").await;
