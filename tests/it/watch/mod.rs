@@ -13,7 +13,7 @@ use std::time::Duration;
 use evenkeel_app::config::Config;
 use evenkeel_app::workers::{Plan, Workers};
 use evenkeel_console::limit::{self, Limit};
-use evenkeel_domain::{Cause, Filter, Kind};
+use evenkeel_domain::{Cause, Filter, Kind, Timestamp};
 use evenkeel_protocol::{Case, Role, ask};
 use evenkeel_sandbox::{LEGACY_SCHEMA, Operation, Sandbox, Service};
 use evenkeel_tests::{Staff, Store, Theirs};
@@ -97,8 +97,17 @@ impl<'s> Legacy<'s> {
     async fn work(&self, each: Duration) {
         for _ in 0..3 {
             self.store.later(each);
-            while self.workers.pass().await.unwrap() > 0 {}
+            while self.workers.pass().await.unwrap() > 0 || self.rest().await {}
         }
+    }
+
+    /// Skips the rest that holds back a woken reading. Its length depends on how quick this machine is.
+    async fn rest(&self) -> bool {
+        let select = "SELECT MAX(rested_at) FROM ek_readings WHERE woken = 1 AND lease IS NULL AND rested_at < due_at";
+        let rested_at = self.store.column::<Option<Timestamp>>(select).await[0];
+        let Some(rested_at) = rested_at else { return false };
+        self.store.later(rested_at.since(self.store.db.now().await.unwrap()));
+        self.workers.pass().await.unwrap() > 0
     }
 
     async fn staff(&self, role: Role) -> Staff {
