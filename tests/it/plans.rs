@@ -214,8 +214,7 @@ async fn reads_of_history(store: &Store, sql: &Sql) -> Vec<String> {
             let steps: Vec<String> =
                 store.rows::<Step>(explain("EXPLAIN QUERY PLAN")).await.into_iter().map(|step| step.detail).collect();
             let sorts = steps.iter().any(|step| step.contains("TEMP B-TREE FOR ORDER BY"));
-            let stops_early =
-                sql.text.contains("LIMIT") || sql.text.starts_with("SELECT CAST(0 AS [bigint]), MIN(due_at)");
+            let stops_early = sql.text.contains("LIMIT");
             steps.into_iter().filter(|step| sqlite_reads_history(step, sorts || !stops_early)).collect()
         }
         // The servers run the statement, and say how many rows each step really read.

@@ -6,14 +6,14 @@ use evenkeel_domain::Refusal;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::db::{Rows, Sql, Work};
+use crate::db::{Rows, Sql, Value, Work};
 use crate::{Db, Error, Result, Tx, args, id, sql, valid};
 
 /// How long a look-up waits for the first request's transaction before it answers "processing".
 const PROBE: Duration = Duration::from_millis(750);
 
 /// Names a request. It is compared byte for byte.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
     source: String,
     operation: String,
@@ -97,12 +97,28 @@ pub async fn record<T: Serialize + DeserializeOwned>(
     take_key(tx, request, Some(serde_json::to_string(result)?)).await
 }
 
+/// [`record`] for several requests in one round trip. If any is a repeat it is refused, without saying which.
+pub async fn record_new<T: Serialize>(tx: &mut Tx<'_>, requests: &[(Request, T)]) -> Result<()> {
+    let mut rows = Vec::new();
+    for (Request { key, fingerprint, subject }, result) in requests {
+        rows.push((key, values(tx, key, fingerprint, subject.as_deref(), Some(serde_json::to_string(result)?))));
+    }
+    // A key is a lock, and locks are taken in one order.
+    rows.sort_by_key(|(key, _)| *key);
+    let whole = tx.begin_whole();
+    if !tx.insert_new(table().with_all(rows.into_iter().map(|(_, row)| row))).await? {
+        return Err(Refusal::KeyReused.into());
+    }
+    tx.end_whole(whole);
+    Ok(())
+}
+
 /// What became of a request, such as one whose commit was not confirmed.
 pub async fn status<T: DeserializeOwned + Send>(db: &Db, key: &Key) -> Result<Status<T>> {
     // An uncommitted row shows only by making an insert of the same key wait.
     let probe = db.rehearse(|tx| {
         Box::pin(async move {
-            if tx.insert_new(row(tx, key, "", None, None)).await? {
+            if tx.insert_new(table().with(values(tx, key, "", None, None))).await? {
                 return Ok(Status::Absent);
             }
             Ok(stored(tx, key, "").await?.map_or(Status::Absent, |(_, result)| completed(result)))
@@ -132,7 +148,8 @@ async fn take_key<T: DeserializeOwned>(
     request: &Request,
     result: Option<String>,
 ) -> Result<Option<T>> {
-    if tx.insert_new(row(tx, &request.key, &request.fingerprint, request.subject.as_deref(), result)).await? {
+    let row = values(tx, &request.key, &request.fingerprint, request.subject.as_deref(), result);
+    if tx.insert_new(table().with(row)).await? {
         return Ok(None);
     }
     match stored(tx, &request.key, "[latest]").await? {
@@ -143,16 +160,12 @@ async fn take_key<T: DeserializeOwned>(
     }
 }
 
-fn row(tx: &Tx<'_>, key: &Key, fingerprint: &str, subject: Option<&str>, result: Option<String>) -> Rows {
-    Rows::new("ek_requests", "request_key, operation, source, fingerprint, subject, result, created_at").with(args![
-        key.number,
-        key.operation,
-        key.source,
-        fingerprint,
-        subject,
-        result,
-        tx.now()
-    ])
+fn table() -> Rows {
+    Rows::new("ek_requests", "request_key, operation, source, fingerprint, subject, result, created_at")
+}
+
+fn values(tx: &Tx<'_>, key: &Key, fingerprint: &str, subject: Option<&str>, result: Option<String>) -> Vec<Value> {
+    args![key.number, key.operation, key.source, fingerprint, subject, result, tx.now()]
 }
 
 async fn stored(tx: &mut Tx<'_>, key: &Key, locking: &str) -> Result<Option<(String, Option<String>)>> {

@@ -3,6 +3,7 @@
 mod aftercare;
 mod checkout;
 mod correction;
+mod group;
 mod order;
 mod refund;
 mod steps;
@@ -15,7 +16,7 @@ use evenkeel_core::request::{self, Reply, Request};
 use evenkeel_core::saga::{Declared, Orchestrator, Start};
 use evenkeel_core::worker::Settings;
 use evenkeel_core::{Db, Result, Trace, Tx};
-use evenkeel_domain::Remote;
+use evenkeel_domain::{Remote, Timestamp};
 use serde::{Deserialize, Serialize};
 
 pub use self::aftercare::{Standing, cancel, payment_entry, refund, refundable, standing};
@@ -51,6 +52,16 @@ pub struct Submission<'a> {
     pub trace: Trace,
 }
 
+impl Submission<'_> {
+    /// The order, and its request with the result that is stored for it.
+    fn priced(&self, now: Timestamp) -> Result<(Order, (Request, Submitted))> {
+        let order = self.order.priced(now)?;
+        let request = Request::new(self.source, SUBMIT_ORDER, self.request, self.order)?.about(&order.order_no)?;
+        let result = Submitted { order_no: order.order_no.clone() };
+        Ok((order, (request, result)))
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct Submitted {
     pub order_no: String,
@@ -61,38 +72,52 @@ pub struct Orders {
     db: Db,
     checkout: Declared<Checkout>,
     refund: Declared<Refund>,
+    groups: Arc<group::Groups>,
 }
 
 impl Orders {
     /// Stores the checkout's definition. Call it once, when the program starts.
     pub async fn new(db: &Db, checkout: Checkout) -> Result<Self> {
         let refund = Declared::store(db, Refund(checkout.payment.clone())).await?;
-        Ok(Self { db: db.clone(), refund, checkout: Declared::store(db, checkout).await? })
+        Ok(Self { db: db.clone(), refund, checkout: Declared::store(db, checkout).await?, groups: Arc::default() })
     }
 
     /// Commits the request, the order, its lines, points, stock, first message and saga together, or none of them.
+    ///
+    /// Orders that come while others are being written share a transaction. Each gets the answer that it would have
+    /// got alone.
     pub async fn submit(&self, submission: &Submission<'_>) -> Result<Reply<Submitted>> {
+        let turn = self.groups.free_turn();
+        if turn.is_none()
+            && let Some(submitted) = self.submit_in_group(submission).await
+        {
+            return submitted.map(|result| Reply { result, replayed: false });
+        }
         self.db.transact(|tx| Box::pin(self.submit_in(tx, submission))).await
     }
 
     /// [`Orders::submit`] as part of a larger transaction.
     pub async fn submit_in(&self, tx: &mut Tx<'_>, submission: &Submission<'_>) -> Result<Reply<Submitted>> {
-        let order = &submission.order.priced(tx.now())?;
-        let result = Submitted { order_no: order.order_no.clone() };
-        let request = Request::new(submission.source, SUBMIT_ORDER, submission.request, submission.order)?;
-        if let Some(result) = request::record(tx, &request.about(&order.order_no)?, &result).await? {
+        let (order, (request, result)) = submission.priced(tx.now())?;
+        if let Some(result) = request::record(tx, &request, &result).await? {
             return Ok(Reply { result, replayed: true });
         }
-        let whole = tx.begin_whole();
-        store::insert(tx, order, submission.request).await?;
-        let start = Start {
-            amount: Some(order.total()),
-            trace: submission.trace.clone(),
-            ..Start::new(&order.order_no, order)
-        };
-        self.checkout.start(tx, start).await?;
-        tx.end_whole(whole);
+        self.place(tx, &[order], std::slice::from_ref(submission)).await?;
         Ok(Reply { result, replayed: false })
+    }
+
+    /// Writes the orders of submissions whose keys the transaction has taken.
+    async fn place(&self, tx: &mut Tx<'_>, orders: &[Order], submissions: &[Submission<'_>]) -> Result<()> {
+        let (whole, both) = (tx.begin_whole(), || orders.iter().zip(submissions));
+        store::insert(tx, both().map(|(order, it)| (order, it.request)).collect()).await?;
+        let starts = both().map(|(order, it)| Start {
+            amount: Some(order.total()),
+            trace: it.trace.clone(),
+            ..Start::new(&order.order_no, order)
+        });
+        self.checkout.start_all(tx, starts.collect()).await?;
+        tx.end_whole(whole);
+        Ok(())
     }
 
     /// The queues that run checkouts and refunds. `remote` finds a remote by its name.

@@ -26,15 +26,21 @@ pub async fn placed(tx: &mut Tx<'_>, order_no: &str) -> Result<Option<Placed>> {
     Ok(Some(Placed { lines: tx.all(lines).await?, ..order }))
 }
 
-pub(crate) async fn insert(tx: &mut Tx<'_>, order: &Order, request: &str) -> Result<()> {
-    let Order { order_no, customer, amount, currency, points, .. } = order;
-    let row = Rows::new("ek_orders", "order_no, customer, amount, currency, points, request_key, created_at")
-        .with(args![order_no, customer, amount, currency, points, request, tx.now()]);
-    if !tx.insert_new(row).await? {
-        return Err(Refusal::AlreadyExists { key: order_no.clone() }.into());
+/// Each order comes with the number of its request.
+pub(crate) async fn insert(tx: &mut Tx<'_>, mut orders: Vec<(&Order, &str)>) -> Result<()> {
+    let mut heads = Rows::new("ek_orders", "order_no, customer, amount, currency, points, request_key, created_at");
+    let mut lines = Rows::new("ek_order_lines", "order_no, line, sku, quantity, unit_price");
+    // An order's number is a lock, and locks are taken in one order.
+    orders.sort_by_key(|(order, _)| &order.order_no);
+    for (order @ Order { order_no, customer, amount, currency, points, .. }, request) in &orders {
+        heads.push(args![order_no, customer, amount, currency, points, request, tx.now()]);
+        for (it, line) in order.lines.iter().zip(1_i64..) {
+            lines.push(args![order_no, line, it.sku, it.quantity, it.unit_price]);
+        }
     }
-    let lines =
-        order.lines.iter().zip(1_i64..).map(|(it, line)| args![order_no, line, it.sku, it.quantity, it.unit_price]);
-    let lines = Rows::new("ek_order_lines", "order_no, line, sku, quantity, unit_price").with_all(lines);
+    if !tx.insert_new(heads).await? {
+        let key = Vec::from_iter(orders.iter().map(|(order, _)| order.order_no.as_str())).join(" or ");
+        return Err(Refusal::AlreadyExists { key }.into());
+    }
     tx.insert(lines).await
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use evenkeel_core::worker::{self, Lane, Queue, Settings, Settled, lease};
+use evenkeel_core::worker::{self, Lane, Queue, Settings, Settled, lease, look};
 use evenkeel_core::{Db, Result, Tx, backoff, sql, valid};
 use evenkeel_domain::{Answer, Call, Fault, Happening, Part, Receipt, Reference, Remote, Timestamp};
 
@@ -77,7 +77,7 @@ impl Queue for Asking {
     }
 
     async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Self::Job>> {
-        let due = self.db.snapshot(|tx| Box::pin(lease::due_lanes(tx, "ek_checks", lanes))).await?;
+        let [look::Seen { due, .. }] = look::at(&self.db, ["ek_checks"], lanes).await?;
         if due.is_empty() { Ok(Vec::new()) } else { self.db.transact(|tx| Box::pin(self.claim_in(tx, &due))).await }
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
 use evenkeel_core::db::{Rows, Sql};
-use evenkeel_core::worker::{Settings, lease};
+use evenkeel_core::worker::{Settings, look};
 use evenkeel_core::{Result, Tx, args, sql};
 use evenkeel_domain::{Amount, Answer, Happening, Part, Refusal, RowId, State, Timestamp};
 use evenkeel_sources::Row;
@@ -246,7 +246,7 @@ pub async fn is_any_due(tx: &mut Tx<'_>) -> Result<bool> {
         .into_iter()
         .map(|remote| Settings::default().lane(remote.name, Duration::ZERO))
         .collect();
-    Ok(!lease::due_lanes(tx, "ek_checks", &lanes).await?.is_empty())
+    look::is_any_due(tx, "ek_checks", &lanes).await
 }
 
 /// For each table of each source: how many questions are going unanswered, and one of the reasons.

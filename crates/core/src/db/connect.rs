@@ -54,8 +54,10 @@ impl Db {
         let pools = match Engine::of_url(url)? {
             Engine::Sqlite => sqlite(url, access).await?,
             Engine::Postgres => {
+                // Compiling a query takes far longer than any of ours runs.
                 let settings = format!(
-                    "SET lock_timeout = '{LOCK_WAIT_S}s'; SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_S}s'"
+                    "SET lock_timeout = '{LOCK_WAIT_S}s'; SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_S}s'; \
+                     SET jit = off"
                 );
                 Pools::Postgres(server(parse::<PgConnectOptions>(url)?, settings).await?)
             }
@@ -68,7 +70,7 @@ impl Db {
                 Pools::MySql(server(parse::<MySqlConnectOptions>(url)?, settings).await?)
             }
         };
-        Ok(Db { pools, clock_offset_ms: Default::default(), observer: None })
+        Ok(Db { pools, clock_offset_ms: Default::default(), observer: None, is_by_index: false })
     }
 }
 

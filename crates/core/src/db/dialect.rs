@@ -59,6 +59,23 @@ impl Engine {
         }
     }
 
+    /// Keeps a transaction's plans to indexes. The other engines have `[by]` for that.
+    pub(super) fn hold_to_indexes(self) -> &'static str {
+        match self {
+            Postgres => {
+                "SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_hashjoin = off; \
+                 SET LOCAL enable_mergejoin = off; SET LOCAL enable_material = off; \
+                 SET LOCAL plan_cache_mode = force_generic_plan;"
+            }
+            Sqlite | MySql => "",
+        }
+    }
+
+    /// Shortens a transaction's waits for locks. MySQL has no such setting for one transaction, and SQLite no such waits.
+    pub(super) fn hurry(self) -> &'static str {
+        if self == Postgres { "SET LOCAL lock_timeout = '250ms';" } else { "" }
+    }
+
     pub(super) fn begin_snapshot(self) -> &'static str {
         match self {
             Sqlite => "BEGIN",

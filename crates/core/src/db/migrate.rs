@@ -52,7 +52,7 @@ impl Db {
             Tx::new(self, self.pools.acquire(true).await?).script("PRAGMA journal_mode = WAL").await?;
         }
         // This connection is closed rather than released, which also frees MySQL's lock after a failure.
-        let mut tx = self.begin(self.engine().begin_write(), true).await?;
+        let mut tx = self.begin(&format!("{};", self.engine().begin_write()), true).await?;
         lock(&mut tx).await?;
         let found = applied_version(&mut tx).await?;
         for (version, script) in scripts(self.engine()).filter(|(version, _)| *version > found) {

@@ -4,6 +4,7 @@ mod caller;
 mod connect;
 pub(crate) mod dialect;
 mod migrate;
+mod query;
 mod row;
 mod rows;
 mod runner;
@@ -35,6 +36,7 @@ pub struct Db {
     pools: connect::Pools,
     clock_offset_ms: Arc<AtomicI64>,
     observer: Option<Observer>,
+    is_by_index: bool,
 }
 
 impl Db {
@@ -55,9 +57,20 @@ impl Db {
         self.snapshot(|tx| Box::pin(async move { Ok(tx.now()) })).await
     }
 
-    /// A handle on the same pool that shows each statement to `observer` before it is sent.
+    /// A handle on the same pool that shows each statement and each `COMMIT` to `observer` before it is sent.
     pub fn observed(&self, observer: impl Fn(&Sql) + Send + Sync + 'static) -> Db {
         Db { observer: Some(Arc::new(observer)), ..self.clone() }
+    }
+
+    /// The time as an expression, for a statement that is sent [by itself](Db::glance).
+    pub(crate) fn clock(&self) -> Sql {
+        crate::sql!("[clock] + ?", self.clock_offset_ms())
+    }
+
+    /// A handle on the same pool for work that reaches every row through an index, as a queue's does. A queue's
+    /// tables fill and empty faster than PostgreSQL gathers statistics, so it is told not to go by them.
+    pub(crate) fn by_index(&self) -> Db {
+        Db { is_by_index: true, ..self.clone() }
     }
 
     pub async fn close(&self) {

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::connect::Pools;
-use super::{Db, Tx, Work};
+use super::{Db, Sql, Tx, Work};
 use crate::{Error, Result};
 
 const ATTEMPTS: u32 = 10;
@@ -22,6 +23,20 @@ impl Db {
         Box::pin(self.with_retries(&work, true)).await
     }
 
+    /// Like [`Db::transact`], for work that has another way if this fails. It is tried once, and on PostgreSQL it
+    /// waits only briefly for a lock.
+    pub async fn transact_once<'a, T>(&'a self, work: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
+        Box::pin(self.attempt(&work, self.engine().hurry(), true)).await
+    }
+
+    /// Reads with one statement and no transaction, which saves two round trips.
+    pub(crate) async fn glance<T: DeserializeOwned>(&self, select: &Sql) -> Result<Vec<T>> {
+        let read = self.on_live_connection(false, |tx| Box::pin(tx.all(select.clone())));
+        let (tx, rows) = before(Instant::now() + SILENCE, read).await?;
+        tx.release();
+        Ok(rows)
+    }
+
     /// Like [`Db::transact`], but always rolls back: it shows what `work` would do.
     pub async fn rehearse<'a, T>(&'a self, work: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
         Box::pin(self.with_retries(&work, false)).await
@@ -34,7 +49,8 @@ impl Db {
 
     /// A [`Db::snapshot`] without a time limit, for work that reads all of history.
     pub async fn long_snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
-        let mut tx = before(Instant::now() + SILENCE, self.begin(self.engine().begin_snapshot(), false)).await?;
+        let begin = format!("{};", self.engine().begin_snapshot());
+        let mut tx = before(Instant::now() + SILENCE, self.begin(&begin, false)).await?;
         let result = work(&mut tx).await;
         roll_back(tx).await;
         result
@@ -45,30 +61,32 @@ impl Db {
         work: &impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>,
         commit: bool,
     ) -> Result<T> {
-        let started = Instant::now();
+        let (started, settings) = (Instant::now(), if self.is_by_index { self.engine().hold_to_indexes() } else { "" });
         for attempt in 1..ATTEMPTS {
-            match self.attempt(work, commit).await {
+            match self.attempt(work, settings, commit).await {
                 Err(Error::Conflict) if started.elapsed() < RETRY_WITHIN => {
                     sleep(Duration::from_millis(rand::random_range(0..=2 << attempt))).await;
                 }
                 result => return result,
             }
         }
-        self.attempt(work, commit).await
+        self.attempt(work, settings, commit).await
     }
 
     async fn attempt<'a, T>(
         &'a self,
         work: &impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>,
+        settings: &str,
         commit: bool,
     ) -> Result<T> {
-        let deadline = Instant::now() + SILENCE;
-        let mut tx = before(deadline, self.begin(self.engine().begin_write(), true)).await?;
+        let (deadline, begin) = (Instant::now() + SILENCE, format!("{}; {settings}", self.engine().begin_write()));
+        let mut tx = before(deadline, self.begin(&begin, true)).await?;
         let result = before(deadline, work(&mut tx)).await.and_then(|value| tx.check_committable().map(|()| value));
         if result.is_err() || !commit {
             roll_back(tx).await;
             return result;
         }
+        self.observer.iter().for_each(|observer| observer(&"COMMIT".into()));
         match before(Instant::now() + SILENCE, async { Ok(tx.script("COMMIT").await?) }).await {
             Ok(()) => tx.release(),
             Err(Error::Conflict) => return Err(Error::Conflict),
@@ -77,14 +95,27 @@ impl Db {
         result
     }
 
-    /// Every pooled connection may have died while idle. Nothing has happened yet, so the next one is tried.
-    pub(super) async fn begin(&self, statement: &str, to_write: bool) -> Result<Tx<'_>> {
+    /// Each of the `statements` ends in a semicolon.
+    pub(super) async fn begin(&self, statements: &str, to_write: bool) -> Result<Tx<'_>> {
+        let begin = self.on_live_connection(to_write, |tx| {
+            let statements = statements.to_owned();
+            Box::pin(async move { tx.start(&statements).await })
+        });
+        Ok(begin.await?.0)
+    }
+
+    /// Every pooled connection may have died while idle. Nothing has happened yet, so `first` is tried on the next.
+    async fn on_live_connection<'a, T>(
+        &'a self,
+        to_write: bool,
+        first: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>,
+    ) -> Result<(Tx<'a>, T)> {
         let mut dead = 0;
         loop {
             let mut tx = Tx::new(self, self.pools.acquire(to_write).await?);
-            match tx.start(&format!("{statement};")).await {
+            match first(&mut tx).await {
                 Err(Error::Unreachable(_)) if dead < Pools::LARGEST => dead += 1,
-                started => return started.map(|()| tx),
+                result => return result.map(|value| (tx, value)),
             }
         }
     }

@@ -9,6 +9,15 @@ use super::Engine;
 pub enum Value {
     Int(Option<i64>),
     Text(Option<String>),
+    /// One value or more, of one type. PostgreSQL gets an array, so one prepared statement serves every length.
+    List(Vec<Value>),
+}
+
+impl Value {
+    /// How many values it stands for.
+    pub(super) fn count(&self) -> usize {
+        if let Self::List(values) = self { values.len() } else { 1 }
+    }
 }
 
 /// What can be an argument.
@@ -85,13 +94,13 @@ impl Sql {
         self
     }
 
-    /// Appends `(?, ?, …)`. An empty list matches nothing.
+    /// Appends the list that follows an `IN`. An empty one matches nothing.
     pub fn list<T: Bind>(self, items: impl IntoIterator<Item = T>) -> Self {
         let mut args: Vec<_> = items.into_iter().map(|item| item.value()).collect();
         if args.is_empty() {
             args.push(T::NULL);
         }
-        self.then(Self::tuple(args))
+        self.then(Self::new("?", vec![Value::List(args)]))
     }
 
     /// The parts, with `separator` between them.
@@ -103,16 +112,18 @@ impl Sql {
         Self::new(format!("({})", vec!["?"; args.len()].join(", ")), args)
     }
 
-    pub(super) fn render(&self, engine: Engine) -> String {
+    /// The text that is sent to this engine.
+    pub fn render(&self, engine: Engine) -> String {
         let mut rendered = String::with_capacity(self.text.len() + 64);
-        let (mut rest, mut arguments) = (self.text.as_str(), 0);
+        let (mut rest, mut args) = (self.text.as_str(), self.args.iter().zip(1..));
         while let Some(at) = rest.find(['?', '[']) {
             rendered.push_str(&rest[..at]);
             let (mark, after) = rest[at..].split_at(1);
             rest = after;
-            if mark == "?" && engine == Engine::Postgres {
-                arguments += 1;
-                rendered.push_str(&format!("${arguments}"));
+            if mark == "?"
+                && let Some((arg, number)) = args.next()
+            {
+                place(&mut rendered, engine, arg, number);
             } else if mark == "["
                 && let Some((token, after)) = rest.split_once(']')
             {
@@ -123,6 +134,19 @@ impl Sql {
             }
         }
         rendered + rest
+    }
+}
+
+/// Appends the place of the argument with this number.
+fn place(rendered: &mut String, engine: Engine, arg: &Value, number: usize) {
+    let comparison = [("NOT IN ", "<> ALL"), ("IN ", "= ANY")].into_iter().find(|(word, _)| rendered.ends_with(word));
+    match (engine, arg, comparison) {
+        (Engine::Postgres, Value::List(_), Some((word, with_array))) => {
+            rendered.replace_range(rendered.len() - word.len().., &format!("{with_array} (${number})"));
+        }
+        (Engine::Postgres, ..) => rendered.push_str(&format!("${number}")),
+        (_, Value::List(values), _) => rendered.push_str(&format!("(?{})", ", ?".repeat(values.len() - 1))),
+        _ => rendered.push('?'),
     }
 }
 
@@ -146,7 +170,7 @@ mod tests {
     fn one_statement_is_spelled_for_each_engine() {
         let sql = sql!("SELECT a FROM t [by i] WHERE b = ? AND c IN", "?[lock]").list([1_i64, 2]).then("[lock]");
         assert_eq!(sql.render(Engine::Sqlite), "SELECT a FROM t INDEXED BY i WHERE b = ? AND c IN (?, ?) ");
-        assert_eq!(sql.render(Engine::Postgres), "SELECT a FROM t  WHERE b = $1 AND c IN ($2, $3) FOR UPDATE");
+        assert_eq!(sql.render(Engine::Postgres), "SELECT a FROM t  WHERE b = $1 AND c = ANY ($2) FOR UPDATE");
         assert_eq!(sql.render(Engine::MySql), "SELECT a FROM t FORCE INDEX (i) WHERE b = ? AND c IN (?, ?) FOR UPDATE");
     }
 }

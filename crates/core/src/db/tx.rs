@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use sqlx::pool::PoolConnection;
 use sqlx::{AssertSqlSafe, Database, MySql, Postgres, Sqlite, Transaction};
 
-use super::{Db, Engine, Sql, Value, row};
+use super::query::Query;
+use super::{Db, Engine, Sql, row};
 use crate::{Error, Result};
 
 pub enum Link<'a> {
@@ -29,17 +30,8 @@ macro_rules! on_engine {
 pub(super) use on_engine;
 
 /// PostgreSQL may keep a plan from when a table was small, which compares each of its rows with each value of a list.
-/// A query with this many values is planned every time.
+/// A statement with a list this long is planned every time, unless it is [held to indexes](Db::by_index).
 const LONG_LIST: usize = 100;
-
-macro_rules! bound {
-    ($text:expr, $args:expr) => {
-        $args.into_iter().fold(sqlx::query(AssertSqlSafe($text)), |query, arg| match arg {
-            Value::Int(number) => query.bind(number),
-            Value::Text(text) => query.bind(text),
-        })
-    };
-}
 
 pub enum Held<'a, DB: Database> {
     Pooled(Borrowed<DB>),
@@ -161,17 +153,16 @@ impl<'a> Tx<'a> {
 
     /// Runs a statement, and returns how many rows it matched.
     pub async fn execute(&mut self, sql: impl Into<Sql>) -> Result<u64> {
-        let (text, args) = self.prepare(sql.into())?;
-        let matched = on_engine!(&mut self.link, |held| bound!(text, args).execute(&mut **held).await?.rows_affected());
+        let query = self.prepare(sql.into())?;
+        let matched = on_engine!(&mut self.link, |held| query.bound().execute(&mut **held).await?.rows_affected());
         self.failed = false;
         Ok(matched)
     }
 
     pub async fn all<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Vec<T>> {
-        let (text, args) = self.prepare(sql.into())?;
-        let keeps_plan = args.len() < LONG_LIST || !matches!(self.link, Link::Postgres(_));
+        let query = self.prepare(sql.into())?;
         on_engine!(&mut self.link, |held| {
-            let rows = bound!(text, args).persistent(keeps_plan).fetch_all(&mut **held).await?;
+            let rows = query.bound().fetch_all(&mut **held).await?;
             self.failed = false;
             rows.iter().map(row::read).collect()
         })
@@ -196,13 +187,16 @@ impl<'a> Tx<'a> {
     }
 
     /// Marks the transaction failed until the statement has succeeded, which covers a dropped future too.
-    fn prepare(&mut self, sql: Sql) -> Result<(String, Vec<Value>)> {
+    fn prepare(&mut self, sql: Sql) -> Result<Query> {
         self.check_intact()?;
         if let Some(observer) = &self.db.observer {
             observer(&sql);
         }
         self.failed = true;
-        Ok((sql.render(self.engine()), sql.args))
+        let keeps_plan = self.engine() != Engine::Postgres
+            || self.db.is_by_index
+            || sql.args.iter().all(|arg| arg.count() < LONG_LIST);
+        Ok(Query { text: sql.render(self.engine()), args: sql.args, keeps_plan })
     }
 
     pub(super) fn check_committable(&self) -> Result<()> {

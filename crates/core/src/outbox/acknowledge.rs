@@ -1,20 +1,33 @@
 //! Records what came of a batch of deliveries.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use evenkeel_domain::{Acceptance, Cause, Fault, State, Timestamp};
 
 use super::dispatcher::{Job, Report};
 use super::routing;
-use crate::db::{Rows, Sql};
+use crate::db::Rows;
 use crate::worker::{Settled, lease};
 use crate::{Result, Tx, args, backoff, sql, valid};
 
 pub(super) async fn record(tx: &mut Tx<'_>, reports: &[Report]) -> Result<Settled> {
     let ordered: BTreeSet<_> = reports.iter().filter(|it| it.job.seq.is_some()).map(|it| &it.job.lane).collect();
     lock_streams(tx, ordered).await?;
-    let holders = lease::holders(tx, "ek_deliveries", reports.iter().map(|report| report.job.id).collect()).await?;
+    // Nothing follows from the usual outcome, so its one update can check the lease too.
+    let is_usual = |Report { job, outcome, .. }: &&Report| {
+        *outcome == Ok(Acceptance::Acknowledged) && job.seq.is_none() && job.failing_since.is_none()
+    };
+    let (usual, others): (Vec<_>, Vec<_>) = reports.iter().partition(is_usual);
+    let recorded = finish(tx, usual.iter().map(|report| &report.job)).await?;
+    let mut settled = Settled { recorded, lease_lost: usual.len() - recorded };
+    if !others.is_empty() {
+        settled += record_under_lock(tx, &others).await?;
+    }
+    Ok(settled)
+}
 
+async fn record_under_lock(tx: &mut Tx<'_>, reports: &[&Report]) -> Result<Settled> {
+    let holders = lease::holders(tx, "ek_deliveries", reports.iter().map(|report| report.job.id).collect()).await?;
     let mut acknowledged = Vec::new();
     let mut failed = Rows::new("ek_deliveries", "id, state, cause, detail, version, failing_since, due_at, lease");
     let mut settled = Settled::default();
@@ -49,10 +62,9 @@ pub(super) async fn record(tx: &mut Tx<'_>, reports: &[Report]) -> Result<Settle
         ]);
     }
     tx.update(failed).await?;
-    // SQLite allows an expression only so many terms.
-    for jobs in acknowledged.chunks(200) {
-        finish(tx, jobs).await?;
-    }
+    finish(tx, acknowledged.iter().copied()).await?;
+    let heads = acknowledged.iter().filter_map(|job| Some((&job.lane, job.ordering_key.as_ref()?, job.seq?)));
+    release(tx, &Vec::from_iter(heads)).await?;
     let recovered: BTreeSet<_> =
         acknowledged.iter().filter(|job| job.failing_since.is_some()).map(|job| &job.lane).collect();
     for lane in recovered {
@@ -107,18 +119,21 @@ fn failure(report: &Report, now: Timestamp) -> Option<(State, Cause, String)> {
     })
 }
 
-/// Finishes deliveries, and makes the next one of each ordering key due.
-async fn finish(tx: &mut Tx<'_>, jobs: &[&Job]) -> Result<()> {
-    let done = sql!(
-        "UPDATE ek_deliveries [by_key] SET state = ?, finished_at = ?, version = version + 1, due_at = NULL, lease = NULL
-         WHERE id IN",
-        State::Done,
-        tx.now()
-    );
-    tx.execute(done.list(jobs.iter().map(|job| job.id))).await?;
-
-    let heads: Vec<_> = jobs.iter().filter_map(|job| Some((&job.lane, job.ordering_key.as_ref()?, job.seq?))).collect();
-    release(tx, &heads).await
+/// Finishes the deliveries whose leases still hold, and returns how many.
+async fn finish(tx: &mut Tx<'_>, jobs: impl Iterator<Item = &Job>) -> Result<usize> {
+    let (mut claims, mut finished) = (BTreeMap::<_, Vec<_>>::new(), 0);
+    jobs.for_each(|job| claims.entry(job.lease).or_default().push(job.id));
+    for (token, ids) in claims {
+        let done = sql!(
+            "UPDATE ek_deliveries [by_key] SET state = ?, finished_at = ?, version = version + 1, due_at = NULL, lease = NULL
+             WHERE lease = ? AND id IN",
+            State::Done,
+            tx.now(),
+            token
+        );
+        finished += tx.execute(done.list(ids)).await? as usize;
+    }
+    Ok(finished)
 }
 
 /// Makes the successor of each subscription, ordering key and sequence number due.
@@ -128,10 +143,17 @@ pub(super) async fn release(tx: &mut Tx<'_>, heads: &[(&String, &String, i64)]) 
     }
     let counters = heads.iter().map(|(lane, key, sequence)| args![lane, key, sequence, sequence]).collect();
     routing::write_streams(tx, counters, "acknowledged = [new acknowledged]").await?;
-    let next = heads
-        .iter()
-        .map(|(lane, key, sequence)| sql!("(lane = ? AND ordering_key = ? AND seq = ?)", lane, key, sequence + 1));
-    let promote =
-        sql!("UPDATE ek_deliveries [by ek_deliveries_stream] SET due_at = since, cause = ? WHERE", Cause::Queued);
-    tx.execute(promote.then(Sql::join("OR", next))).await.map(drop)
+    let (mut keys, mut successors) = (BTreeMap::<_, Vec<_>>::new(), Vec::<(Option<i64>,)>::new());
+    heads.iter().for_each(|(lane, key, _)| keys.entry(lane).or_default().push(key));
+    for (lane, keys) in keys {
+        let select = "SELECT (SELECT id FROM ek_deliveries d [by ek_deliveries_stream]
+                              WHERE d.lane = s.subscription AND d.ordering_key = s.ordering_key AND d.seq = s.acknowledged + 1)
+                      FROM ek_streams s WHERE subscription = ? AND routed > acknowledged AND ordering_key IN";
+        successors.append(&mut tx.all(sql!(select, lane).list(keys)).await?);
+    }
+    if !successors.is_empty() {
+        let promote = sql!("UPDATE ek_deliveries [by_key] SET due_at = since, cause = ? WHERE id IN", Cause::Queued);
+        tx.execute(promote.list(successors.iter().map(|row| row.0))).await?;
+    }
+    Ok(())
 }

@@ -11,6 +11,8 @@ use serde::Deserialize;
 
 use super::pace::Pace;
 use super::{acknowledge, routing};
+use crate::db::Sql;
+use crate::worker::look::{self, Seen};
 use crate::worker::{self, Lane, Queue, Settings, Settled, lease};
 use crate::{Db, Error, Result, Tx, sql};
 
@@ -104,7 +106,7 @@ impl Dispatcher {
             })
         })
         .await?;
-        Ok(Self { db: db.clone(), settings, subscriptions: by_name })
+        Ok(Self { db: db.by_index(), settings, subscriptions: by_name })
     }
 }
 
@@ -127,28 +129,12 @@ impl Queue for Dispatcher {
     }
 
     async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Job>> {
-        let (unrouted, due) = self
-            .db
-            .snapshot(|tx| {
-                Box::pin(async move {
-                    Ok((routing::is_needed(tx).await?, lease::due_lanes(tx, "ek_deliveries", lanes).await?))
-                })
-            })
-            .await?;
-        if !unrouted && due.is_empty() {
+        let ([seen], unrouted) =
+            look::at_and(&self.db, ["ek_deliveries"], lanes, Some(routing::FIRST_UNROUTED)).await?;
+        if !unrouted && seen.due.is_empty() {
             return Ok(Vec::new());
         }
-        let lanes = if unrouted { lanes } else { &due };
-        self.db
-            .transact(|tx| {
-                Box::pin(async move {
-                    if unrouted {
-                        routing::route(tx).await?;
-                    }
-                    claim(tx, lanes).await
-                })
-            })
-            .await
+        self.db.transact(|tx| Box::pin(claim(tx, &seen, unrouted))).await
     }
 
     async fn perform(&self, mut job: Job) -> Report {
@@ -175,18 +161,33 @@ impl Queue for Dispatcher {
     }
 }
 
-async fn claim(tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Job>> {
-    let claim = lease::claim::<i64>(tx, "ek_deliveries", lanes).await?;
-    if claim.ids.is_empty() {
-        return Ok(Vec::new());
+/// What is due comes first, and new messages have the room that is left.
+async fn claim(tx: &mut Tx<'_>, seen: &Seen, unrouted: bool) -> Result<Vec<Job>> {
+    let turn = if unrouted { Some(routing::take_turn(tx).await?) } else { None };
+    // The router before this one may have left work in a lane that was clear.
+    let lanes = [&seen.due[..], if unrouted { &seen.clear } else { &[] }].concat();
+    let (claim, mut claimed) = (lease::claim::<i64>(tx, "ek_deliveries", &lanes).await?, Vec::new());
+    if !claim.ids.is_empty() {
+        claimed = jobs(tx, sql!("d.id IN").list(&claim.ids)).await?;
+        claimed.iter_mut().for_each(|job| job.abandoned = claim.abandoned.contains(&job.id));
     }
+    if let Some(turn) = turn {
+        let left = |lane: &Lane| Lane { room: lane.room - claim.taken_from(lane), ..lane.clone() };
+        let routed = routing::route(tx, turn, &Vec::from_iter(lanes.iter().map(left)), claim.token).await?;
+        if !routed.is_empty() {
+            claimed.extend(jobs(tx, sql!("d.lease = ? AND d.outbox_id IN", claim.token).list(routed)).await?);
+        }
+    }
+    Ok(claimed)
+}
+
+async fn jobs(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Job>> {
     let select = sql!(
         "SELECT d.id, d.lane, d.lease, d.state, d.version, d.attempts, d.failing_since, d.ordering_key, d.seq,
                 o.message_id, o.topic, o.subject, o.payload, o.correlation_id, o.traceparent, o.created_at
-         FROM ek_deliveries d JOIN ek_outbox o ON o.id = d.outbox_id WHERE d.id IN"
+         FROM ek_deliveries d JOIN ek_outbox o ON o.id = d.outbox_id WHERE"
     );
-    let jobs: Vec<Job> = tx.all(select.list(&claim.ids)).await?;
-    Ok(jobs.into_iter().map(|job| Job { abandoned: claim.abandoned.contains(&job.id), ..job }).collect())
+    tx.all(select.then(condition)).await
 }
 
 impl Job {

@@ -10,9 +10,13 @@ use serde::Deserialize;
 
 use super::{OWN, STUCK_AFTER, is_own};
 use crate::db::Rows;
+use crate::worker::Lane;
 use crate::{Result, Tx, args, id, sql, valid};
 
-const BATCH: i64 = 500;
+/// A batch is as large as the room of the worker that routes it, within these.
+const BATCH: (usize, usize) = (500, 2000);
+pub(super) const FIRST_UNROUTED: &str =
+    "SELECT id FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT 1";
 const NO_TOPICS: &str = "[]";
 const UNROUTED: &str = "SELECT id, message_id, topic, subject, ordering_key, not_before, created_at FROM ek_outbox";
 
@@ -65,22 +69,31 @@ async fn read_subscriptions(tx: &mut Tx<'_>, locking: &str) -> Result<Vec<(Strin
     active.map(|(name, topics)| Ok((name, serde_json::from_str(&topics)?))).collect()
 }
 
-pub(super) async fn is_needed(tx: &mut Tx<'_>) -> Result<bool> {
-    let first = "SELECT id FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT 1";
-    Ok(tx.optional::<(i64,)>(first).await?.is_some())
+/// The turn to route, which lasts until the transaction ends. It is taken before the lock on any delivery.
+pub(super) struct Turn(Vec<(String, Vec<String>)>);
+
+pub(super) async fn take_turn(tx: &mut Tx<'_>) -> Result<Turn> {
+    read_subscriptions(tx, "[lock]").await.map(Turn)
 }
 
 /// Routes one batch. Rows are found by their state and never by a cursor, since a lower id can commit later.
 ///
+/// As many deliveries as the `clear` lanes have room for are leased under `token` from the start, which saves writing
+/// them again. Returns the rows of the outbox that those are of.
+///
 /// The read takes no locks. On MySQL a locking read has no snapshot: it could pass over a transaction's first
 /// message and take its second.
-pub(super) async fn route(tx: &mut Tx<'_>) -> Result<()> {
-    let subscriptions = read_subscriptions(tx, "[lock]").await?;
-    let select =
-        sql!(UNROUTED).then(sql!("[by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT ?", BATCH));
-    let mut messages: Vec<Unrouted> = tx.all(select).await?;
+pub(super) async fn route(
+    tx: &mut Tx<'_>,
+    Turn(subscriptions): Turn,
+    clear: &[Lane],
+    token: i64,
+) -> Result<BTreeSet<i64>> {
+    let most = clear.iter().map(|lane| lane.room).max().unwrap_or(0).clamp(BATCH.0, BATCH.1) as i64;
+    let select = sql!(UNROUTED).then(sql!("[by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT ?", most));
+    let (mut messages, mut leased) = (tx.all::<Unrouted>(select).await?, BTreeSet::new());
     if messages.is_empty() {
-        return Ok(());
+        return Ok(leased);
     }
     let mut new_ids = Rows::new("ek_outbox", "id, message_id");
     for message in messages.iter_mut().filter(|message| message.message_id.is_none()) {
@@ -93,17 +106,18 @@ pub(super) async fn route(tx: &mut Tx<'_>) -> Result<()> {
             .iter()
             .filter(|message| wants(topics, &message.topic) && is_own(&message.topic) == (name == OWN))
             .collect();
-        add_deliveries(tx, name, &wanted).await?;
+        let lane = clear.iter().find(|lane| lane.name == *name);
+        leased.extend(add_deliveries(tx, name, &wanted, lane.map(|lane| (lane, token))).await?);
     }
     let routed = sql!("UPDATE ek_outbox [by_key] SET routed_at = ? WHERE id IN", tx.now());
-    tx.execute(routed.list(messages.iter().map(|message| message.id))).await.map(drop)
+    tx.execute(routed.list(messages.iter().map(|message| message.id))).await.map(|_| leased)
 }
 
 /// Routes a message that this transaction has written, before any router can see it. Returns its row's id.
 pub(super) async fn route_to(tx: &mut Tx<'_>, subscription: &str, message_id: &str) -> Result<i64> {
     let message: Unrouted =
         tx.one(sql!(UNROUTED).then(sql!("[by ek_outbox_message] WHERE message_id = ?", message_id))).await?;
-    add_deliveries(tx, subscription, &[&message]).await?;
+    add_deliveries(tx, subscription, &[&message], None).await?;
     tx.execute(sql!("UPDATE ek_outbox SET routed_at = ? WHERE id = ?", tx.now(), message.id)).await.map(|_| message.id)
 }
 
@@ -111,7 +125,12 @@ pub fn wants(topics: &[String], topic: &str) -> bool {
     topics.iter().any(|pattern| pattern.strip_suffix('*').map_or(pattern == topic, |prefix| topic.starts_with(prefix)))
 }
 
-async fn add_deliveries(tx: &mut Tx<'_>, subscription: &str, messages: &[&Unrouted]) -> Result<()> {
+async fn add_deliveries(
+    tx: &mut Tx<'_>,
+    subscription: &str,
+    messages: &[&Unrouted],
+    claim: Option<(&Lane, i64)>,
+) -> Result<Vec<i64>> {
     let keys: BTreeSet<_> = messages.iter().filter_map(|message| message.ordering_key.as_ref()).collect();
     let mut streams = BTreeMap::new();
     if !keys.is_empty() {
@@ -122,8 +141,9 @@ async fn add_deliveries(tx: &mut Tx<'_>, subscription: &str, messages: &[&Unrout
         let known: Vec<(String, i64, i64)> = tx.all(select.list(keys)).await?;
         streams.extend(known.into_iter().map(|(key, routed, acknowledged)| (key, (routed, acknowledged))));
     }
-    let columns = "outbox_id, lane, topic, subject, ordering_key, seq, state, cause, since, stuck_at, due_at";
-    let mut deliveries = Rows::new("ek_deliveries", columns);
+    let columns =
+        "outbox_id, lane, topic, subject, ordering_key, seq, state, cause, since, stuck_at, due_at, lease, attempts";
+    let (mut deliveries, mut leased) = (Rows::new("ek_deliveries", columns), Vec::new());
     for message in messages {
         let stream = message.ordering_key.clone().map(|key| {
             let (routed, acknowledged) = streams.entry(key).or_default();
@@ -134,6 +154,8 @@ async fn add_deliveries(tx: &mut Tx<'_>, subscription: &str, messages: &[&Unrout
         let is_head = stream.is_none_or(|(sequence, acknowledged)| sequence == acknowledged + 1);
         let written = message.created_at.min(tx.now());
         let since = message.not_before.map_or(written, |not_before| not_before.max(written));
+        let claim = claim.filter(|(lane, _)| is_head && since <= tx.now() && leased.len() < lane.room);
+        leased.extend(claim.map(|_| message.id));
         deliveries.push(args![
             message.id,
             subscription,
@@ -145,12 +167,14 @@ async fn add_deliveries(tx: &mut Tx<'_>, subscription: &str, messages: &[&Unrout
             if is_head { Cause::Queued } else { Cause::Behind },
             since,
             since + STUCK_AFTER,
-            is_head.then_some(since),
+            claim.map(|(lane, _)| tx.now() + lane.lease).or(is_head.then_some(since)),
+            claim.map(|(_, token)| token),
+            claim.is_some(),
         ]);
     }
     tx.insert(deliveries).await?;
     let counters = streams.iter().map(|(key, (routed, acknowledged))| args![subscription, key, routed, acknowledged]);
-    write_streams(tx, counters.collect(), "routed = [new routed]").await
+    write_streams(tx, counters.collect(), "routed = [new routed]").await.map(|()| leased)
 }
 
 /// Writes rows of (subscription, ordering key, routed, acknowledged), of which an existing row takes only `set`.

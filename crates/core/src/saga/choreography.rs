@@ -73,12 +73,12 @@ impl Handler for Declared<Choreography> {
             None => {
                 let trace = Trace { correlation_id: Some(key.into()), traceparent: None };
                 let start = Start { subject: event.subject.as_deref(), trace, ..Start::new(key, &()) };
-                let run = self.new_run(start, tx.now())?;
-                if !store::insert(tx, &run, key, &self.definition_id, "null").await? {
+                let new = store::New { run: self.new_run(start, tx.now())?, key, input: "null".into() };
+                if !store::insert(tx, &self.definition_id, std::slice::from_ref(&new)).await? {
                     // Another event of the same run was first. The runner tries again, and then finds its row.
                     return Err(crate::Error::Conflict);
                 }
-                run
+                new.run
             }
         };
         let mut log = Log::default();

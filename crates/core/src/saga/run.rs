@@ -106,6 +106,8 @@ pub struct Run {
     pub since: Timestamp,
     pub due_at: Option<Timestamp>,
     pub(super) lease: Option<i64>,
+    /// How often it has been claimed.
+    pub(super) attempts: i64,
     pub(super) progress: Progress,
 }
 

@@ -80,21 +80,36 @@ impl<S: Saga> Declared<S> {
     /// Starts a run, and returns its id. The local steps at its head are done here and now, so that their refusal,
     /// such as "sold out", is the caller's. Workers do the rest after the commit.
     pub async fn start(&self, tx: &mut Tx<'_>, start: Start<'_, S::Input>) -> Result<String> {
-        let (key, input, now) = (start.key, start.input, tx.now());
-        let json = serde_json::to_string(input)?;
-        valid::parsed_json("input", &json)?;
-        let (mut run, mut writes) = (self.new_run(start, now)?, Writes::default());
-        while run.state == State::Waiting && run.step().remote.is_none() {
-            Advance { saga: &*self.saga, input: Some(input), run: &mut run, writes: &mut writes, now }
-                .apply(&Outcome::local(Direction::Forward), None)?;
-        }
-        if !store::insert(tx, &run, key, &self.definition_id, &json).await? {
-            return Err(Refusal::AlreadyExists { key: key.into() }.into());
+        Ok(self.start_all(tx, vec![start]).await?.concat())
+    }
+
+    /// Starts several runs in the round trips of one. A refusal of any is a refusal of all, and an account's floor
+    /// applies to its balance after all of them.
+    pub async fn start_all(&self, tx: &mut Tx<'_>, starts: Vec<Start<'_, S::Input>>) -> Result<Vec<String>> {
+        let (mut runs, mut writes, now) = (Vec::new(), Writes::default(), tx.now());
+        for start in starts {
+            let (key, input) = (start.key, start.input);
+            let json = serde_json::to_string(input)?;
+            valid::parsed_json("input", &json)?;
+            let mut run = self.new_run(start, now)?;
+            while run.state == State::Waiting && run.step().remote.is_none() {
+                Advance { saga: &*self.saga, input: Some(input), run: &mut run, writes: &mut writes, now }
+                    .apply(&Outcome::local(Direction::Forward), None)?;
+            }
+            runs.push(store::New { run, key, input: json });
         }
         let whole = tx.begin_whole();
+        if !store::insert(tx, &self.definition_id, &runs).await? {
+            // A lone run that is refused has written nothing.
+            if runs.len() == 1 {
+                tx.end_whole(whole);
+            }
+            let key = Vec::from_iter(runs.iter().map(|new| new.key)).join(" or ");
+            return Err(Refusal::AlreadyExists { key }.into());
+        }
         writes.write(tx).await?;
         tx.end_whole(whole);
-        Ok(run.id)
+        Ok(runs.into_iter().map(|new| new.run.id).collect())
     }
 
     pub(super) fn new_run(&self, start: Start<'_, S::Input>, now: Timestamp) -> Result<Run> {
@@ -121,6 +136,7 @@ impl<S: Saga> Declared<S> {
             since: now,
             due_at: Some(now),
             lease: None,
+            attempts: 0,
             progress: Progress {
                 step: 0,
                 next: Action::Execute,

@@ -17,7 +17,7 @@ const MOST_RUNS_READ: i64 = 100;
 macro_rules! changing_columns {
     () => {
         "id, progress, step, direction, state, cause, detail, risk, amount, unit, version, since, stuck_at, lane, due_at, \
-         lease, finished_at"
+         lease, attempts, finished_at"
     };
 }
 
@@ -25,7 +25,7 @@ macro_rules! changing_columns {
 #[derive(Deserialize)]
 pub(super) struct Stored {
     pub id: String,
-    pub lane: String,
+    lane: String,
     pub input: String,
     subject: String,
     definition_id: String,
@@ -42,6 +42,7 @@ pub(super) struct Stored {
     since: Timestamp,
     due_at: Option<Timestamp>,
     lease: Option<i64>,
+    attempts: i64,
 }
 
 /// A run whose progress or definition has been damaged.
@@ -79,6 +80,9 @@ impl Definitions {
         if progress.steps.len() != definition.steps.len() || progress.step >= definition.steps.len() {
             return Err(unreadable());
         }
+        if row.lane != definition.lane(&definition.steps[progress.step]) {
+            return Err(unreadable());
+        }
         Ok(Run {
             id: row.id.clone(),
             subject: row.subject.clone(),
@@ -94,6 +98,7 @@ impl Definitions {
             since: row.since,
             due_at: row.due_at,
             lease: row.lease,
+            attempts: row.attempts,
             progress,
         })
     }
@@ -151,30 +156,40 @@ pub(super) async fn one(tx: &mut Tx<'_>, condition: Sql) -> Result<Option<Run>> 
 pub(super) async fn rows(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Stored>> {
     let select = sql!(
         "SELECT id, lane, input, subject, definition_id, correlation_id, traceparent, progress, direction, state, cause,
-                detail, amount, unit, version, since, due_at, lease
+                detail, amount, unit, version, since, due_at, lease, attempts
          FROM ek_sagas WHERE"
     );
     tx.all(select.then(condition)).await
 }
 
-/// Returns false if the saga already has a run for this key.
-pub(super) async fn insert(tx: &mut Tx<'_>, run: &Run, key: &str, definition_id: &str, input: &str) -> Result<bool> {
+pub(super) struct New<'a> {
+    pub run: Run,
+    pub key: &'a str,
+    pub input: String,
+}
+
+/// Returns false if the saga already has a run for one of these keys.
+pub(super) async fn insert(tx: &mut Tx<'_>, definition_id: &str, runs: &[New<'_>]) -> Result<bool> {
     let columns = concat!(
         changing_columns!(),
         ", name, saga_key, subject, definition_id, input, correlation_id, traceparent, created_at"
     );
-    let mut row = changing(run)?;
-    row.extend(args![
-        run.definition.name,
-        key,
-        run.subject,
-        definition_id,
-        input,
-        run.correlation_id,
-        run.traceparent,
-        tx.now()
-    ]);
-    tx.insert_new(Rows::new("ek_sagas", columns).with(row)).await
+    let mut rows = Rows::new("ek_sagas", columns);
+    for New { run, key, input } in runs {
+        let mut row = changing(run)?;
+        row.extend(args![
+            run.definition.name,
+            key,
+            run.subject,
+            definition_id,
+            input,
+            run.correlation_id,
+            run.traceparent,
+            tx.now()
+        ]);
+        rows.push(row);
+    }
+    tx.insert_new(rows).await
 }
 
 /// Writes runs whose rows the transaction has locked.
@@ -215,6 +230,7 @@ fn changing(run: &Run) -> Result<Vec<Value>> {
         run.definition.lane(run.step()),
         run.due_at,
         run.lease,
+        run.attempts,
         run.state.is_finished().then_some(run.since),
     ])
 }

@@ -3,10 +3,9 @@
 //! A claim moves `due_at` to the end of the lease, so abandoned work simply falls due again and no rescuer is
 //! needed. It also writes a fresh fencing token to `lease`, and only the holder of that token may record an outcome.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use evenkeel_domain::Timestamp;
 use serde::de::DeserializeOwned;
 
 use super::{Lane, pause};
@@ -18,36 +17,7 @@ pub struct Claim<Id> {
     pub ids: Vec<Id>,
     /// Rows whose last holder recorded nothing. What its call did is unknown.
     pub abandoned: Vec<Id>,
-}
-
-/// The lanes that have something due. It is one query that locks nothing, since an idle worker asks all day.
-pub async fn due_lanes(tx: &mut Tx<'_>, table: &str, lanes: &[Lane]) -> Result<Vec<Lane>> {
-    due_lanes_of(tx, [table], lanes).await.map(|[due]| due)
-}
-
-/// [`due_lanes`] for each of several tables, in that one query.
-pub(crate) async fn due_lanes_of<const N: usize>(
-    tx: &mut Tx<'_>,
-    tables: [&str; N],
-    lanes: &[Lane],
-) -> Result<[Vec<Lane>; N]> {
-    let mut due = tables.map(|_| Vec::new());
-    if lanes.is_empty() {
-        return Ok(due);
-    }
-    let places = tables.iter().flat_map(|table| lanes.iter().map(move |lane| (table, lane)));
-    let earliest = places.enumerate().map(|(index, (table, lane))| {
-        let select = format!(
-            "SELECT CAST({index} AS [bigint]), MIN(due_at) FROM {table} [by {table}_due] WHERE lane = ? AND due_at IS NOT NULL"
-        );
-        sql!(select, lane.name).then("AND").then(pause::is_open(lane))
-    });
-    for (index, earliest) in tx.all::<(usize, Option<Timestamp>)>(Sql::join("UNION ALL", earliest)).await? {
-        if earliest.is_some_and(|earliest| earliest <= tx.now()) {
-            due[index / lanes.len()].push(lanes[index % lanes.len()].clone());
-        }
-    }
-    Ok(due)
+    taken: HashMap<String, usize>,
 }
 
 /// Selects and then updates. PostgreSQL can run the subquery of a single `UPDATE` twice, and claim too much.
@@ -68,7 +38,7 @@ where
 
 impl<Id: Bind + Clone> Claim<Id> {
     pub(crate) fn new() -> Self {
-        Self { token: rand::random(), ids: Vec::new(), abandoned: Vec::new() }
+        Self { token: rand::random(), ids: Vec::new(), abandoned: Vec::new(), taken: HashMap::new() }
     }
 
     /// Leases rows that the transaction has locked. Each comes with the lease that it had.
@@ -84,11 +54,19 @@ impl<Id: Bind + Clone> Claim<Id> {
                 format!("UPDATE {table} [by_key] SET lease = ?, due_at = ?, attempts = attempts + 1 WHERE id IN");
             tx.execute(sql!(update, self.token, tx.now() + lane.lease).list(rows.iter().map(|row| &row.0))).await?;
         }
+        self.taken.insert(lane.name.clone(), rows.len());
         for (id, earlier_lease) in rows {
             self.abandoned.extend(earlier_lease.map(|_| id.clone()));
             self.ids.push(id);
         }
         Ok(())
+    }
+}
+
+impl<Id> Claim<Id> {
+    /// How many of a lane's rows it has taken.
+    pub(crate) fn taken_from(&self, lane: &Lane) -> usize {
+        self.taken.get(&lane.name).copied().unwrap_or(0)
     }
 }
 

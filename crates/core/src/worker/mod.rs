@@ -1,6 +1,7 @@
 //! Drives queues of leased work: claim and commit, call, then record in a new transaction.
 
 pub mod lease;
+pub mod look;
 pub mod pause;
 pub mod presence;
 
@@ -14,12 +15,16 @@ use evenkeel_domain::Fault;
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
 
 use crate::Result;
 
+/// More work is likeliest just after some, so the pause between two looks grows from the first to the second.
+const BUSY_POLL: Duration = Duration::from_millis(1);
 const IDLE_POLL: Duration = Duration::from_millis(250);
+/// The calls that end within this long of each other are recorded together.
+const LINGER: Duration = Duration::from_millis(2);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy)]
@@ -84,6 +89,13 @@ pub trait Queue: Send + Sync + 'static {
 
     /// Records the reports whose leases still hold. Repeating it is harmless.
     async fn settle(&self, reports: &[Self::Report]) -> Result<Settled>;
+
+    /// Settles and claims side by side. What it has added to `jobs` is leased, even if it then fails.
+    async fn turn(&self, reports: &[Self::Report], lanes: &[Lane], jobs: &mut Vec<Self::Job>) -> Result<()> {
+        let (settled, claimed) = tokio::join!(self.settle(reports), self.claim(lanes));
+        jobs.extend(claimed?);
+        settled.map(drop)
+    }
 }
 
 /// Any [`Queue`], so that different ones can be kept side by side.
@@ -117,24 +129,28 @@ pub async fn pass<Q: Queue>(queue: &Q) -> Result<usize> {
 pub async fn run<Q: Queue>(queue: Arc<Q>, stop: CancellationToken) {
     let mut calls = JoinSet::new();
     let mut lane_of_call = HashMap::new();
-    let mut reports = Vec::new();
+    let (mut reports, mut pause) = (Vec::new(), BUSY_POLL);
     loop {
-        let stopping = stop.is_cancelled();
+        let (stopping, mut jobs, has_news) = (stop.is_cancelled(), Vec::new(), !reports.is_empty());
         let turn = async {
-            queue.settle(&reports).await?;
-            reports.clear();
+            // Their leases may have run out meanwhile, and this worker should not be the one that takes them over.
+            if pause == PAUSE_AFTER_ERROR {
+                queue.settle(&reports).await?;
+                reports.clear();
+            }
             let mut lanes = queue.lanes();
             for lane in &mut lanes {
                 lane.room = lane.room.saturating_sub(lane_of_call.values().filter(|name| **name == lane.name).count());
             }
             lanes.retain(|lane| lane.room > 0 && !stopping);
-            queue.claim(&lanes).await
+            queue.turn(&reports, &lanes, &mut jobs).await.map(|()| reports.clear())
         };
-        let (jobs, pause) = match turn.await {
-            Ok(jobs) => (jobs, IDLE_POLL),
+        pause = match turn.await {
+            Ok(()) if has_news || !jobs.is_empty() => BUSY_POLL,
+            Ok(()) => IDLE_POLL.min(pause * 4),
             Err(error) => {
                 tracing::warn!(%error, "a worker could not use the database, and will try again");
-                (Vec::new(), PAUSE_AFTER_ERROR)
+                PAUSE_AFTER_ERROR
             }
         };
         for job in jobs {
@@ -149,7 +165,7 @@ pub async fn run<Q: Queue>(queue: Arc<Q>, stop: CancellationToken) {
             () = sleep(pause) => None,
             () = stop.cancelled(), if !stopping => None,
         };
-        // Whatever else ended meanwhile goes into the same batch.
+        let batch_ends = Instant::now() + LINGER;
         while let Some(call) = ended {
             match call {
                 Ok((id, report)) => {
@@ -158,7 +174,7 @@ pub async fn run<Q: Queue>(queue: Arc<Q>, stop: CancellationToken) {
                 }
                 Err(error) => drop(lane_of_call.remove(&error.id())),
             }
-            ended = calls.try_join_next_with_id();
+            ended = timeout_at(batch_ends, calls.join_next_with_id()).await.unwrap_or(None);
         }
     }
 }

@@ -1,20 +1,24 @@
-//! The worker's side of a saga: claims runs, calls their steps, and records the outcomes in batches.
+//! The worker's side of a saga: claims runs, and calls their steps.
+
+mod record;
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
-use evenkeel_domain::{Action, Answer, Call, Cause, Direction, Fault, Refusal, Step, Undo};
+use evenkeel_domain::{Action, Call, Cause, Fault, Step, Timestamp};
 
-use super::advance::{Advance, Outcome, Writes};
+use super::advance::Outcome;
 use super::second_opinion::{self, Opinion, Question};
 use super::store::{self, Definitions};
 use super::{Declared, Definition, Run, Saga, StepSpec};
 use crate::worker::lease::Claim;
+use crate::worker::look::{self, Seen};
 use crate::worker::{self, Lane, Queue, Settings, Settled, lease, pause};
 use crate::{Db, Error, Result, Tx, sql};
+
+const TABLES: [&str; 2] = ["ek_sagas", second_opinion::TABLE];
 
 type Handler<S> = Option<Arc<dyn Step<<S as Saga>::Input>>>;
 
@@ -42,12 +46,21 @@ pub struct Attempt {
     lane: String,
     action: Action,
     call: Call,
-    input: String,
+    json: String,
     abandoned: bool,
+}
+
+impl Attempt {
+    /// For a run that has been claimed. `json` is its input.
+    fn job(run: Run, json: String, abandoned: bool, now: Timestamp) -> Job {
+        let (lane, action, call) = (run.definition.lane(run.step()), run.next_action(now), run.call(now));
+        Job::Step(Box::new(Self { run, lane, action, call, json, abandoned }))
+    }
 }
 
 pub struct Attempted<Input> {
     run: Run,
+    json: String,
     input: Option<Input>,
     outcome: Outcome,
     took: Option<Duration>,
@@ -55,7 +68,7 @@ pub struct Attempted<Input> {
 
 impl<S: Saga> Orchestrator<S> {
     pub fn new(db: &Db, settings: Settings, declared: &Declared<S>) -> Self {
-        let mut this = Self { db: db.clone(), settings, declared: declared.clone(), lanes: BTreeMap::new() };
+        let mut this = Self { db: db.by_index(), settings, declared: declared.clone(), lanes: BTreeMap::new() };
         for step in declared.definition.steps.iter().filter(|step| step.remote.is_none()) {
             this.lanes.insert(declared.definition.lane(step), (Duration::ZERO, None));
         }
@@ -113,6 +126,18 @@ impl<S: Saga> Orchestrator<S> {
         Ok(self.jobs(tx, claim, true).await?.pop())
     }
 
+    async fn claim_due(&self, [runs, questions]: &[Seen; 2], jobs: &mut Vec<Job>) -> Result<()> {
+        // These come first, since a question that is lost to an error costs less than a run that is.
+        if !questions.due.is_empty() {
+            let questions = self.db.transact(|tx| Box::pin(second_opinion::questions(tx, &questions.due))).await?;
+            jobs.extend(questions.into_iter().map(|question| Job::Question(question.into())));
+        }
+        if !runs.due.is_empty() {
+            jobs.extend(self.db.transact(|tx| Box::pin(self.claim_in(tx, &runs.due))).await?);
+        }
+        Ok(())
+    }
+
     async fn claim_in(&self, tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Job>> {
         let claim = lease::claim(tx, "ek_sagas", lanes).await?;
         self.jobs(tx, claim, false).await
@@ -131,9 +156,7 @@ impl<S: Saga> Orchestrator<S> {
             match definitions.decode(&row) {
                 Ok(mut run) => {
                     run.progress.chained = chained;
-                    let (action, abandoned) = (run.next_action(tx.now()), claim.abandoned.contains(&row.id));
-                    let (call, lane, input) = (run.call(tx.now()), row.lane, row.input);
-                    jobs.push(Job::Step(Attempt { call, run, lane, action, input, abandoned }.into()));
+                    jobs.push(Attempt::job(run, row.input, claim.abandoned.contains(&row.id), tx.now()));
                 }
                 Err(error) => drop(store::park(tx, &row.id, claim.token, &error.to_string()).await?),
             }
@@ -141,33 +164,8 @@ impl<S: Saga> Orchestrator<S> {
         Ok(jobs)
     }
 
-    /// Records each report with the outcome beside it, all in one transaction.
-    async fn commit(&self, reports: &[(&Attempted<S::Input>, &Outcome)]) -> Result<Settled> {
-        self.db.transact(|tx| Box::pin(self.record(tx, reports))).await
-    }
-
-    async fn record(&self, tx: &mut Tx<'_>, reports: &[(&Attempted<S::Input>, &Outcome)]) -> Result<Settled> {
-        let ids = reports.iter().map(|(report, _)| report.run.id.clone()).collect();
-        let holders = lease::holders(tx, "ek_sagas", ids).await?;
-        let (mut runs, mut writes) = (Vec::new(), Writes::default());
-        for (report, outcome) in reports {
-            // Nothing else changes a leased run, so while the lease holds, the run is as it was claimed.
-            if holders.contains(&(report.run.id.clone(), report.run.lease)) {
-                let (mut run, input) = (report.run.clone(), report.input.as_ref());
-                let mut advance =
-                    Advance { saga: self.declared.saga(), input, run: &mut run, writes: &mut writes, now: tx.now() };
-                catch_unwind(AssertUnwindSafe(|| advance.apply(outcome, report.took)))
-                    .map_err(|_| Error::Broken("the saga's bookkeeping panicked".into()))??;
-                runs.push(run);
-            }
-        }
-        store::update(tx, &runs).await?;
-        writes.write(tx).await?;
-        Ok(Settled { recorded: runs.len(), lease_lost: reports.len() - runs.len() })
-    }
-
-    async fn attempt(&self, Attempt { run, lane, action, call, input, abandoned }: Attempt) -> Attempted<S::Input> {
-        let input = serde_json::from_str(&input).map_err(Error::from);
+    async fn attempt(&self, Attempt { run, lane, action, call, json, abandoned }: Attempt) -> Attempted<S::Input> {
+        let input = serde_json::from_str(&json).map_err(Error::from);
         let (outcome, took) = match (&input, &self.lanes[&lane].1, &run.progress.word) {
             (.., Some(word)) => (Outcome::of_word(&run, word), None),
             (Err(error), ..) => {
@@ -180,53 +178,7 @@ impl<S: Saga> Orchestrator<S> {
                 (make_call(&**step, action, input, &call, run.step().timeout).await, Some(started.elapsed()))
             }
         };
-        Attempted { run, input: input.ok(), outcome, took }
-    }
-
-    async fn settle_steps(&self, reports: &[&Attempted<S::Input>]) -> Result<Settled> {
-        if reports.is_empty() {
-            return Ok(Settled::default());
-        }
-        let batch: Vec<_> = reports.iter().map(|report| (*report, &report.outcome)).collect();
-        match self.commit(&batch).await {
-            Err(error) if !error.is_transient() => {
-                let mut total = Settled::default();
-                for report in reports {
-                    total += self.settle_alone(report).await?;
-                }
-                Ok(total)
-            }
-            result => result,
-        }
-    }
-
-    /// Records one report that may be the one that spoiled its batch.
-    async fn settle_alone(&self, report: &Attempted<S::Input>) -> Result<Settled> {
-        let run = &report.run;
-        let result = match self.commit(&[(report, &report.outcome)]).await {
-            Err(Error::Refused(refusal)) if run.step().remote.is_none() => {
-                self.commit(&[(report, &refused(run.direction, &refusal))]).await
-            }
-            result => result,
-        };
-        let reason = match result {
-            Err(Error::Refused(refusal)) => format!("its books were refused: {}", refusal.code()),
-            Err(error) if !error.is_transient() => error.to_string(),
-            result => return result,
-        };
-        tracing::error!(saga = run.id, reason, "an outcome could not be recorded, so the saga is blocked");
-        let (reason, lease) = (&reason, run.lease.unwrap_or_default());
-        let parked = self.db.transact(|tx| Box::pin(store::park(tx, &run.id, lease, reason))).await?;
-        Ok(Settled { recorded: parked.into(), lease_lost: (!parked).into() })
-    }
-}
-
-/// The outcome of a local step whose postings the ledger refused. The code is given, as an account names a customer.
-fn refused(direction: Direction, refusal: &Refusal) -> Outcome {
-    let reason = Some(refusal.code().into());
-    match direction {
-        Direction::Forward => Outcome::Forward(Action::Execute, Ok(Answer::Failed { reason })),
-        Direction::Backward => Outcome::Backward(Ok(Undo::Refused { reason })),
+        Attempted { run, json, input: input.ok(), outcome, took }
     }
 }
 
@@ -265,17 +217,8 @@ impl<S: Saga> Queue for Orchestrator<S> {
     }
 
     async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Job>> {
-        let look = self.db.snapshot(|tx| Box::pin(lease::due_lanes_of(tx, ["ek_sagas", second_opinion::TABLE], lanes)));
-        let ([runs, questions], mut jobs) = (&look.await?, Vec::new());
-        // These come first, since a question that is lost to an error costs less than a run that is.
-        if !questions.is_empty() {
-            let questions = self.db.transact(|tx| Box::pin(second_opinion::questions(tx, questions))).await?;
-            jobs.extend(questions.into_iter().map(|question| Job::Question(question.into())));
-        }
-        if !runs.is_empty() {
-            jobs.extend(self.db.transact(|tx| Box::pin(self.claim_in(tx, runs))).await?);
-        }
-        Ok(jobs)
+        let mut jobs = Vec::new();
+        self.claim_due(&look::at(&self.db, TABLES, lanes).await?, &mut jobs).await.map(|()| jobs)
     }
 
     async fn perform(&self, job: Job) -> Self::Report {
@@ -289,14 +232,15 @@ impl<S: Saga> Queue for Orchestrator<S> {
     }
 
     async fn settle(&self, reports: &[Self::Report]) -> Result<Settled> {
-        let (mut total, mut steps) = (Settled::default(), Vec::new());
-        for report in reports {
-            match report {
-                Report::Step(attempted) => steps.push(&**attempted),
-                Report::Opinion(opinion) => total += opinion.settle(&self.db).await?,
-            }
-        }
-        total += self.settle_steps(&steps).await?;
-        Ok(total)
+        self.settle_all(reports, &[], &mut Vec::new()).await
+    }
+
+    /// A run whose next lane has nothing waiting is claimed by the commit that records its last outcome.
+    async fn turn(&self, reports: &[Self::Report], lanes: &[Lane], jobs: &mut Vec<Job>) -> Result<()> {
+        let (seen, mut onward) = (look::at(&self.db, TABLES, lanes).await?, Vec::new());
+        let (settled, claimed) =
+            tokio::join!(self.settle_all(reports, &seen[0].clear, &mut onward), self.claim_due(&seen, jobs));
+        jobs.append(&mut onward);
+        settled.and(claimed)
     }
 }
