@@ -1,12 +1,10 @@
 //! Floors, caps and compensation.
 
 use evenkeel_core::ledger::{self, Compensated, Compensation, Posting};
-use evenkeel_core::{Error, Result, sql};
+use evenkeel_core::{Result, sql};
 use evenkeel_domain::{Amount, Refusal};
 use evenkeel_tests::{Store, on_engines, on_every_engine, refusal};
 use futures_util::future::join_all;
-use rand::rngs::SmallRng;
-use rand::{RngExt, SeedableRng};
 
 on_every_engine!(
     a_balance_stays_within_its_bounds_and_its_unit,
@@ -17,7 +15,6 @@ on_every_engine!(
     raced_compensations_never_exceed_the_entry,
     returning_the_rest_twice_returns_it_once,
     some_entries_cannot_be_compensated,
-    random_postings_and_compensations_agree_with_a_model,
 );
 on_engines!([sqlite Sqlite, postgres Postgres]: the_database_itself_keeps_entries_and_audit_append_only);
 
@@ -134,40 +131,6 @@ async fn some_entries_cannot_be_compensated(store: &Store) {
     {
         assert_eq!(refusal(compensate(store, entry, "cancel", "R", None).await), expected);
     }
-}
-
-async fn random_postings_and_compensations_agree_with_a_model(store: &Store) {
-    let mut random = SmallRng::seed_from_u64(7);
-    // Each entry's id, account, sign and what is left of it.
-    let (mut balances, mut entries) = ([0_i64; 3], Vec::<(i64, usize, i64, i64)>::new());
-    for turn in 0..300 {
-        let value = random.random_range(1..=40);
-        let (result, allowed) = if entries.is_empty() || random.random_bool(0.5) {
-            let (account, sign) = (random.random_range(0..3), [1, -1][random.random_range(0..2)]);
-            let posting = if sign > 0 { Posting::credit } else { Posting::debit }(account.to_string(), points(value));
-            let (result, allowed) = (post(store, posting).await, balances[account] + sign * value >= 0);
-            if let Ok(id) = result {
-                balances[account] += sign * value;
-                entries.push((id, account, sign, value));
-            }
-            (result.map(drop), allowed)
-        } else {
-            let index = random.random_range(0..entries.len());
-            let (id, account, sign, left) = &mut entries[index];
-            let asked = random.random_bool(0.7).then_some(value / 2 + 1);
-            let value = asked.unwrap_or(*left);
-            let allowed = (1..=*left).contains(&value) && balances[*account] - *sign * value >= 0;
-            if allowed {
-                (*left, balances[*account]) = (*left - value, balances[*account] - *sign * value);
-            }
-            (compensate(store, *id, "cancel", &turn.to_string(), asked).await.map(drop), allowed)
-        };
-        assert!(
-            matches!((&result, allowed), (Ok(()), true) | (Err(Error::Refused(_)), false)),
-            "turn {turn}: {result:?}"
-        );
-    }
-    assert_eq!(join_all(["0", "1", "2"].map(|account| store.balance(account))).await, balances);
 }
 
 async fn the_database_itself_keeps_entries_and_audit_append_only(store: &Store) {

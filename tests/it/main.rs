@@ -19,6 +19,7 @@ mod desktop;
 mod destinations;
 mod groups;
 mod ledger;
+mod models;
 mod outbox;
 mod own_sagas;
 mod peers;
