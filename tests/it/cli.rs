@@ -115,13 +115,9 @@ async fn a_worker_s_own_clock_decides_nothing(store: &Store) {
     shop.submit("R", &order("A")).await.unwrap();
     let lease_ends = store.db.now().await.unwrap() + Duration::from_mins(5);
     store.execute(evenkeel_core::sql!("UPDATE ek_sagas SET lease = 7, due_at = ?", lease_ends)).await;
-    let preload = Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().await.unwrap().stdout;
+
     for skew in ["+10m", "-10m"] {
-        let environment = [
-            ("LD_PRELOAD", str::from_utf8(&preload).unwrap().trim()),
-            ("FAKETIME", skew),
-            ("DONT_FAKE_MONOTONIC", "1"),
-        ];
+        let environment = evenkeel_tests::fake_clock().await.into_iter().chain([("FAKETIME", skew.into())]);
         let before = store.db.now().await.unwrap().0;
         store.execute("DELETE FROM ek_workers").await;
         store.execute("INSERT INTO ek_outbox (topic, payload) VALUES ('unwanted', '{}')").await;

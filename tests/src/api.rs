@@ -81,16 +81,17 @@ impl Api {
         Response::to(self.request(Method::POST, path).header("idempotency-key", key).body(body.to_string())).await
     }
 
-    /// A callback, signed `age_s` ago.
     pub async fn call_back(&self, remote: &str, secret: &str, age_s: i64, body: &Value) -> Response {
+        Response::to(self.callback(remote, secret, age_s, body)).await
+    }
+
+    /// A callback, signed `age_s` ago.
+    pub fn callback(&self, remote: &str, secret: &str, age_s: i64, body: &Value) -> RequestBuilder {
         let (id, body) = (evenkeel_core::id::random(20), body.to_string());
         let time = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() as i64 - age_s;
         let signature = Webhook::new(secret).unwrap().sign(&id, time, body.as_bytes()).unwrap();
         let request = self.client.post(format!("{}/v1/callbacks/{remote}", self.url)).body(body);
-        Response::to(
-            request.header("webhook-id", id).header("webhook-timestamp", time).header("webhook-signature", signature),
-        )
-        .await
+        request.header("webhook-id", id).header("webhook-timestamp", time).header("webhook-signature", signature)
     }
 
     /// A provider's own callback.

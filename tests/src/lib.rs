@@ -13,16 +13,17 @@ mod wire;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub use evenkeel_bench::script;
 use evenkeel_core::Error;
 use evenkeel_domain::Refusal;
 
 pub use self::api::{Api, Response};
 pub use self::own_server::OwnServer;
 pub use self::planted::{Planted, Side};
-pub use self::process::{Group, Server};
+pub use self::process::{Group, Server, fake_clock, signal};
 pub use self::shop::{Shop, config, order, submission};
 pub use self::staff::Staff;
-pub use self::store::{Store, script};
+pub use self::store::Store;
 pub use self::theirs::Theirs;
 pub use self::wire::{Cut, Wire};
 

@@ -52,6 +52,11 @@ impl OwnServer {
 
     /// As PostgreSQL's fast shutdown does.
     pub async fn stop(&mut self) {
-        self.process.take().unwrap().interrupt().await;
+        self.process.take().unwrap().end("INT").await;
+    }
+
+    /// Without any shutdown, so that its next start must recover. PostgreSQL's children would outlive a `KILL`.
+    pub async fn crash(&mut self) {
+        self.process.take().unwrap().end(if self.url.starts_with("postgres") { "QUIT" } else { "KILL" }).await;
     }
 }

@@ -8,6 +8,19 @@ use tokio::process::{Child, Command};
 
 use crate::{Api, eventually, program};
 
+/// Does nothing to a child that has been waited for.
+pub async fn signal(child: &Child, name: &str) {
+    if let Some(id) = child.id() {
+        Command::new("kill").args(["-s", name, &id.to_string()]).status().await.unwrap();
+    }
+}
+
+/// The environment in which a program's wall clock follows `FAKETIME` or `FAKETIME_TIMESTAMP_FILE`.
+pub async fn fake_clock() -> [(&'static str, String); 2] {
+    let preload = Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().await.unwrap().stdout;
+    [("LD_PRELOAD", str::from_utf8(&preload).unwrap().trim().into()), ("DONT_FAKE_MONOTONIC", "1".into())]
+}
+
 /// A program at the head of a process group of its own, so that its children end with it even when a test fails.
 pub struct Group(Child);
 
@@ -24,8 +37,8 @@ impl Group {
         group
     }
 
-    pub async fn interrupt(mut self) {
-        Command::new("kill").args(["-INT", &self.0.id().unwrap().to_string()]).status().await.unwrap();
+    pub async fn end(mut self, with_signal: &str) {
+        signal(&self.0, with_signal).await;
         self.0.wait().await.unwrap();
     }
 }
@@ -68,7 +81,7 @@ impl Server {
 
     /// Sends SIGTERM, and returns the exit code.
     pub async fn terminate(mut self) -> Option<i32> {
-        Command::new("kill").args(["-TERM", &self.child.id().unwrap().to_string()]).status().await.unwrap();
+        signal(&self.child, "TERM").await;
         let exit = tokio::time::timeout(std::time::Duration::from_secs(10), self.child.wait()).await;
         exit.expect("it did not stop").unwrap().code()
     }

@@ -4,16 +4,14 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use evenkeel_bench::Database;
 use evenkeel_console::audit;
-use evenkeel_core::db::{Access, Sql};
+use evenkeel_core::db::Sql;
 use evenkeel_core::ledger::{self, Posting};
-use evenkeel_core::{Db, Engine, id, verify};
+use evenkeel_core::{Db, Engine};
 use evenkeel_domain::{Amount, millis};
 use evenkeel_sandbox::Dialect;
 use serde::de::DeserializeOwned;
-use sqlx::{AssertSqlSafe, Connection, MySqlConnection, PgConnection, SqliteConnection};
-use tempfile::TempDir;
-use url::Url;
 
 pub struct Store {
     pub db: Db,
@@ -21,28 +19,8 @@ pub struct Store {
     pub engine: Engine,
     /// The protocol in which its shop's payments are made, if not Evenkeel's own.
     pub dialect: Option<Dialect>,
-    folder: TempDir,
-    name: String,
+    database: Database,
     tampered: AtomicBool,
-}
-
-fn server(engine: Engine) -> String {
-    let variable = if engine == Engine::Postgres { "EVENKEEL_TEST_POSTGRES" } else { "EVENKEEL_TEST_MYSQL" };
-    std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set; run the tests with scripts/test"))
-}
-
-async fn administer(engine: Engine, statement: String) {
-    script(&server(engine), statement).await.unwrap();
-}
-
-/// Sends statements as they are, on a connection of their own.
-pub async fn script(url: &str, statements: String) -> sqlx::Result<()> {
-    let statements = sqlx::raw_sql(AssertSqlSafe(statements));
-    match Engine::of_url(url).unwrap() {
-        Engine::Sqlite => statements.execute(&mut SqliteConnection::connect(url).await?).await.map(|_| ()),
-        Engine::Postgres => statements.execute(&mut PgConnection::connect(url).await?).await.map(|_| ()),
-        Engine::MySql => statements.execute(&mut MySqlConnection::connect(url).await?).await.map(|_| ()),
-    }
 }
 
 impl Store {
@@ -58,27 +36,21 @@ impl Store {
 
     /// Without any table.
     pub async fn empty(engine: Engine) -> Self {
-        let (folder, name) = (TempDir::new().unwrap(), format!("test_{}", id::random(12).to_lowercase()));
-        let url = if engine == Engine::Sqlite {
-            format!("sqlite:{}", folder.path().join("shop.db").display())
-        } else {
-            administer(engine, format!("CREATE DATABASE {name}")).await;
-            let mut url = Url::parse(&server(engine)).unwrap();
-            url.set_path(&name);
-            url.into()
-        };
-        let db = Db::connect(&url, Access::Create).await.unwrap();
-        Self { db, url, engine, dialect: None, folder, name, tampered: AtomicBool::new(false) }
+        let database = Database::empty(engine).await.unwrap();
+        let (db, url) = (database.db.clone(), database.url.clone());
+        Self { db, url, engine, dialect: None, database, tampered: AtomicBool::new(false) }
     }
 
     /// A view of a SQLite file that something else owns.
     pub async fn of_file(path: &Path) -> Self {
         let url = format!("sqlite:{}", path.display());
-        Self { db: Db::open(&url).await.unwrap(), url, ..Self::empty(Engine::Sqlite).await }
+        let mut store = Self { db: Db::open(&url).await.unwrap(), url, ..Self::empty(Engine::Sqlite).await };
+        store.database.db = store.db.clone();
+        store
     }
 
     pub fn folder(&self) -> &Path {
-        self.folder.path()
+        self.database.folder()
     }
 
     pub fn later(&self, by: Duration) {
@@ -130,9 +102,7 @@ impl Store {
     }
 
     pub async fn assert_sound(&self) {
-        for rules in [verify::RULES, evenkeel_orders::verify::RULES] {
-            assert_eq!(self.db.snapshot(|tx| Box::pin(verify::check(tx, rules))).await.unwrap(), []);
-        }
+        self.database.verify().await.unwrap();
         assert_eq!(self.db.snapshot(|tx| Box::pin(audit::verify(tx, None))).await.unwrap().broken_at, None);
     }
 
@@ -144,11 +114,6 @@ impl Store {
     }
 
     pub(crate) async fn discard(self) {
-        self.db.close().await;
-        match self.engine {
-            Engine::Sqlite => {}
-            Engine::Postgres => administer(self.engine, format!("DROP DATABASE {} WITH (FORCE)", self.name)).await,
-            Engine::MySql => administer(self.engine, format!("DROP DATABASE {}", self.name)).await,
-        }
+        self.database.discard().await.unwrap();
     }
 }

@@ -10,7 +10,7 @@ use evenkeel_sources::{Definition, Row, Source};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 
-use crate::{Store, program, store};
+use crate::{Store, program};
 
 pub struct Theirs {
     pub store: Store,
@@ -44,7 +44,7 @@ impl Theirs {
             }
             Engine::MySql => format!("SET time_zone = '+00:00', sql_mode = ''; {statements}"),
         };
-        store::script(&self.url, statements).await
+        crate::script(&self.url, statements).await
     }
 
     /// `mapping` is what stands under `[sources.shop]`.

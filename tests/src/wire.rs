@@ -28,7 +28,11 @@ pub struct Wire {
 
 impl Wire {
     pub async fn to(store: &Store) -> Self {
-        let mut url = Url::parse(&store.url).unwrap();
+        Self::to_url(&store.url).await
+    }
+
+    pub async fn to_url(url: &str) -> Self {
+        let mut url = Url::parse(url).unwrap();
         let server = format!("{}:{}", url.host_str().unwrap(), url.port().unwrap());
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         url.set_host(Some("127.0.0.1")).unwrap();
@@ -38,13 +42,9 @@ impl Wire {
         let (cut, up) = (wire.cut.clone(), wire.up.clone());
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
-                if *up.borrow() {
-                    tokio::spawn(relay(
-                        client,
-                        TcpStream::connect(&server).await.unwrap(),
-                        cut.clone(),
-                        up.subscribe(),
-                    ));
+                let is_up = *up.borrow();
+                if is_up && let Ok(server) = TcpStream::connect(&server).await {
+                    tokio::spawn(relay(client, server, cut.clone(), up.subscribe()));
                 }
             }
         });
@@ -53,6 +53,10 @@ impl Wire {
 
     pub fn cut_next_commit(&self, cut: Cut) {
         *self.cut.lock().unwrap() = Some(cut);
+    }
+
+    pub fn is_yet_to_cut(&self) -> bool {
+        self.cut.lock().unwrap().is_some()
     }
 
     /// While it is down, every connection is dropped.

@@ -1,0 +1,53 @@
+//! What clients and operators asked for, and what they were told.
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
+    /// With the order's number, where there is one.
+    Accepted(String),
+    /// After an attempt without an answer, the request may still take effect, as that attempt may arrive late.
+    Refused { code: String, after_doubt: bool },
+}
+
+impl Answer {
+    pub(crate) fn is_accepted(&self) -> bool {
+        matches!(self, Self::Accepted(_))
+    }
+
+    pub(crate) fn allows_effect(&self) -> bool {
+        !matches!(self, Self::Refused { after_doubt: false, .. })
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Purchase {
+    pub key: String,
+    pub total: i64,
+    /// What it takes from each account: stock and points.
+    pub takes: Vec<(String, i64)>,
+    /// One for each time that it was sent until it had an answer.
+    pub answers: Vec<Answer>,
+    pub cancellation: Option<Answer>,
+    /// Each has an amount of its own.
+    pub refunds: Vec<(i64, Answer)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Credit {
+    pub account: String,
+    pub amount: i64,
+}
+
+/// An operator's compensation of an entry, which was acknowledged.
+#[derive(Debug, Clone)]
+pub struct Return {
+    pub order_no: String,
+    pub amount: i64,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Journal {
+    pub purchases: Vec<Purchase>,
+    pub credits: Vec<Credit>,
+    /// Of points.
+    pub returns: Vec<Return>,
+}
