@@ -42,13 +42,15 @@ CREATE TABLE IF NOT EXISTS ek_entries (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 -- How much of an entry has been compensated, and how much is reserved for compensations in flight.
--- Apart from the entry, because entries never change.
+-- Apart from the entry, because entries never change. `paid_in` is the saga that booked it, if it is money.
 CREATE TABLE IF NOT EXISTS ek_entry_returns (
     entry_id BIGINT PRIMARY KEY,
     cap      BIGINT NOT NULL,
     returned BIGINT NOT NULL,
     reserved BIGINT NOT NULL,
-    CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
+    paid_in  VARBINARY(200),
+    CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap),
+    KEY ek_entry_returns_saga (paid_in)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 CREATE TABLE IF NOT EXISTS ek_outbox (

@@ -40,14 +40,16 @@ CREATE INDEX ek_entries_subject ON ek_entries (subject) WHERE subject IS NOT NUL
 CREATE UNIQUE INDEX ek_entries_original ON ek_entries (original_id, kind, request_key) WHERE original_id IS NOT NULL;
 
 -- How much of an entry has been compensated, and how much is reserved for compensations in flight.
--- Apart from the entry, because entries never change.
+-- Apart from the entry, because entries never change. `paid_in` is the saga that booked it, if it is money.
 CREATE TABLE ek_entry_returns (
     entry_id INTEGER PRIMARY KEY,
     cap      INTEGER NOT NULL,
     returned INTEGER NOT NULL,
     reserved INTEGER NOT NULL,
+    paid_in  TEXT,
     CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
 ) STRICT;
+CREATE INDEX ek_entry_returns_saga ON ek_entry_returns (paid_in) WHERE paid_in IS NOT NULL;
 
 CREATE TABLE ek_outbox (
     id             INTEGER PRIMARY KEY AUTOINCREMENT,

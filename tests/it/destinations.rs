@@ -111,14 +111,7 @@ async fn pruning_takes_only_what_was_delivered_long_ago(store: &Store) {
     let (shop, keep) = (Shop::new(store).await, Duration::from_hours(30 * 24));
     shop.place("blocked", &[(Service::Crm, Quirk::Refuse)]).await;
     shop.place("A", &[]).await;
-    store.execute("CREATE TABLE thousand (i BIGINT PRIMARY KEY)").await;
-    store
-        .execute(format!(
-            "INSERT INTO thousand VALUES {}",
-            (0..1000).map(|i| format!("({i})")).collect::<Vec<_>>().join(",")
-        ))
-        .await;
-    store.execute("INSERT INTO ek_outbox (topic, payload, routed_at) SELECT 'old', '{}', 1 FROM thousand a, thousand b WHERE a.i < 100").await;
+    store.make_up("ek_outbox (topic, payload, routed_at)", "'old', '{}', 1", 0..100_000).await;
     store
         .execute(
             "INSERT INTO ek_deliveries (outbox_id, lane, topic, subject, state, cause, since, stuck_at, finished_at)

@@ -72,7 +72,7 @@ const HISTORY: [(&str, &str); 25] = [
     ("ek_requests", "k, 'submit_order', 'shop', '', '', k, n"),
     ("ek_accounts", "k, 'CNY', 1, 0"),
     ("ek_entries", "n, k, 1, 'CNY', 'payment', k, 1, k, k, n, n"),
-    ("ek_entry_returns", "n, 1, 1, 0"),
+    ("ek_entry_returns", "n, 1, 1, 0, k"),
     ("ek_outbox", "n, k, 'order.paid', k, k, '{}', k, NULL, NULL, n, n"),
     ("ek_streams", "'crm', k, 1, 1"),
     ("ek_deliveries", "n, n, 'crm', 'order.paid', k, k, 1, 'done', 'queued', NULL, 1, 1, n, n, NULL, NULL, NULL, n"),
@@ -83,28 +83,10 @@ const HISTORY: [(&str, &str); 25] = [
 ];
 
 async fn add_history(store: &Store) {
-    store.tamper("CREATE TABLE thousand (i BIGINT PRIMARY KEY)").await;
-    store
-        .execute(format!(
-            "INSERT INTO thousand VALUES {}",
-            (0..1000).map(|i| format!("({i})")).collect::<Vec<_>>().join(",")
-        ))
-        .await;
+    store.excuse();
     for (table, values) in HISTORY {
-        for hundred in 0..if table.starts_with("ek_sagas") { 10 } else { 1 } {
-            let n = "1000000 + a.i * 1000 + b.i";
-            let numbers = format!(
-                "SELECT {n} AS n, CAST({n} AS [text]) AS k FROM thousand a, thousand b WHERE a.i BETWEEN {hundred}00 AND {hundred}99"
-            );
-            store.execute(format!("INSERT INTO {table} SELECT {values} FROM ({numbers}) numbers")).await;
-        }
-        // SQLite is left without statistics, as it is in use.
-        let name = table.split(' ').next().unwrap();
-        match store.engine {
-            Engine::Postgres => store.execute(format!("ANALYZE {name}")).await,
-            Engine::MySql => store.execute(format!("ANALYZE TABLE {name}")).await,
-            Engine::Sqlite => {}
-        }
+        let count = if table.starts_with("ek_sagas") { 1_000_000 } else { 100_000 };
+        store.make_up(table, values, 1_000_000..1_000_000 + count).await;
     }
 }
 

@@ -8,6 +8,7 @@ mod shop;
 mod staff;
 mod store;
 mod theirs;
+mod window;
 mod wire;
 
 use std::path::PathBuf;
@@ -20,11 +21,12 @@ use evenkeel_domain::Refusal;
 pub use self::api::{Api, Response};
 pub use self::own_server::OwnServer;
 pub use self::planted::{Planted, Side};
-pub use self::process::{Group, Server, fake_clock, signal};
+pub use self::process::{Group, Server, fake_clock, megabytes, signal};
 pub use self::shop::{Shop, config, order, submission};
 pub use self::staff::Staff;
 pub use self::store::Store;
 pub use self::theirs::Theirs;
+pub use self::window::{Screen, Window};
 pub use self::wire::{Cut, Wire};
 
 /// Runs each `async fn(&Store)` on the listed engines, in a new database. Afterwards the stored data must pass

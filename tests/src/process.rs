@@ -21,6 +21,14 @@ pub async fn fake_clock() -> [(&'static str, String); 2] {
     [("LD_PRELOAD", str::from_utf8(&preload).unwrap().trim().into()), ("DONT_FAKE_MONOTONIC", "1".into())]
 }
 
+/// One of the kernel's figures for a process's memory, such as `VmHWM`. `None` once it has ended.
+pub fn megabytes(process: u32, figure: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kilobytes =
+        status.lines().find_map(|line| line.strip_prefix(figure)?.strip_prefix(':')?.strip_suffix(" kB"))?;
+    Some(kilobytes.trim().parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
 /// A program at the head of a process group of its own, so that its children end with it even when a test fails.
 pub struct Group(Child);
 
@@ -35,6 +43,11 @@ impl Group {
         })
         .await;
         group
+    }
+
+    pub async fn members(&self) -> Vec<u32> {
+        let found = Command::new("pgrep").args(["-g", &self.0.id().unwrap().to_string()]).output().await.unwrap();
+        String::from_utf8(found.stdout).unwrap().lines().map(|id| id.parse().unwrap()).collect()
     }
 
     pub async fn end(mut self, with_signal: &str) {

@@ -1,14 +1,15 @@
 //! A database of one test's own.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use evenkeel_bench::Database;
+use evenkeel_bench::{Database, script};
 use evenkeel_console::audit;
 use evenkeel_core::db::Sql;
 use evenkeel_core::ledger::{self, Posting};
-use evenkeel_core::{Db, Engine};
+use evenkeel_core::{Db, Engine, id};
 use evenkeel_domain::{Amount, millis};
 use evenkeel_sandbox::Dialect;
 use serde::de::DeserializeOwned;
@@ -62,20 +63,47 @@ impl Store {
         self.db.transact(|tx| Box::pin(tx.execute(sql.clone()))).await.unwrap();
     }
 
+    /// Its data will not be verified at the end.
+    pub fn excuse(&self) {
+        self.tampered.store(true, Ordering::Relaxed);
+    }
+
     /// Breaks the stored data on purpose, past the triggers that guard it.
     pub async fn tamper(&self, sql: impl Into<Sql>) {
-        if !self.tampered.swap(true, Ordering::Relaxed) {
-            match self.engine {
-                Engine::Postgres => self.execute("DROP FUNCTION ek_append_only CASCADE").await,
-                Engine::Sqlite => {
-                    for name in self.column::<String>("SELECT name FROM sqlite_schema WHERE type = 'trigger'").await {
-                        self.execute(format!("DROP TRIGGER {name}")).await;
-                    }
+        self.excuse();
+        match self.engine {
+            Engine::Postgres => self.execute("DROP FUNCTION IF EXISTS ek_append_only CASCADE").await,
+            Engine::Sqlite => {
+                for name in self.column::<String>("SELECT name FROM sqlite_schema WHERE type = 'trigger'").await {
+                    self.execute(format!("DROP TRIGGER {name}")).await;
                 }
-                Engine::MySql => {}
             }
+            Engine::MySql => {}
         }
         self.execute(sql).await;
+    }
+
+    /// Adds a row for each number, quickly and past all rules. `into` is a table, perhaps with its columns, and `values`
+    /// are in terms of the number `n` and its text `k`. The range is of whole thousands.
+    pub async fn make_up(&self, into: &str, values: &str, numbers: Range<i64>) {
+        let thousand = Vec::from_iter((1..1000).map(|i| format!("({i})"))).join(",");
+        let send = async |statement: String| script(&self.url, Sql::from(statement).render(self.engine)).await.unwrap();
+        let table = format!("numbers_{}", id::random(8));
+        send(format!("CREATE TABLE {table} (i BIGINT PRIMARY KEY); INSERT INTO {table} VALUES (0), {thousand}")).await;
+        for first in numbers.clone().step_by(500_000) {
+            let (n, thousands) = (format!("{first} + a.i * 1000 + b.i"), (numbers.end - first).min(500_000) / 1000);
+            let from = format!("{table} a, {table} b WHERE a.i < {thousands}");
+            let numbers = format!("SELECT {n} AS n, CAST({n} AS [text]) AS k FROM {from} ORDER BY 1");
+            send(format!("INSERT INTO {into} SELECT {values} FROM ({numbers}) numbers")).await;
+        }
+        send(format!("DROP TABLE {table}")).await;
+        // SQLite is left without statistics, as it is in use.
+        let name = into.split(' ').next().unwrap();
+        match self.engine {
+            Engine::Postgres => send(format!("VACUUM ANALYZE {name}")).await,
+            Engine::MySql => send(format!("ANALYZE TABLE {name}")).await,
+            Engine::Sqlite => {}
+        }
     }
 
     pub async fn rows<T: DeserializeOwned + Send>(&self, sql: impl Into<Sql>) -> Vec<T> {

@@ -1,5 +1,6 @@
 //! A TCP relay to the test's database server, which cuts the connection when told to.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -24,6 +25,7 @@ pub struct Wire {
     pub url: String,
     cut: Arc<Mutex<Option<Cut>>>,
     up: watch::Sender<bool>,
+    requests: Arc<AtomicUsize>,
 }
 
 impl Wire {
@@ -38,13 +40,14 @@ impl Wire {
         url.set_host(Some("127.0.0.1")).unwrap();
         url.set_port(Some(listener.local_addr().unwrap().port())).unwrap();
         url.set_query(Some(if url.scheme() == "mysql" { "ssl-mode=disabled" } else { "sslmode=disable" }));
-        let wire = Self { url: url.into(), cut: Arc::default(), up: watch::Sender::new(true) };
-        let (cut, up) = (wire.cut.clone(), wire.up.clone());
+        let wire =
+            Self { url: url.into(), cut: Arc::default(), up: watch::Sender::new(true), requests: Arc::default() };
+        let (cut, up, requests) = (wire.cut.clone(), wire.up.clone(), wire.requests.clone());
         tokio::spawn(async move {
             while let Ok((client, _)) = listener.accept().await {
                 let is_up = *up.borrow();
                 if is_up && let Ok(server) = TcpStream::connect(&server).await {
-                    tokio::spawn(relay(client, server, cut.clone(), up.subscribe()));
+                    tokio::spawn(relay(client, server, cut.clone(), up.subscribe(), requests.clone()));
                 }
             }
         });
@@ -53,6 +56,11 @@ impl Wire {
 
     pub fn cut_next_commit(&self, cut: Cut) {
         *self.cut.lock().unwrap() = Some(cut);
+    }
+
+    /// How many round trips clients have begun.
+    pub fn requests(&self) -> usize {
+        self.requests.load(Ordering::Relaxed)
     }
 
     pub fn is_yet_to_cut(&self) -> bool {
@@ -70,6 +78,7 @@ async fn relay(
     mut server: TcpStream,
     cut: Arc<Mutex<Option<Cut>>>,
     mut up: watch::Receiver<bool>,
+    requests: Arc<AtomicUsize>,
 ) -> std::io::Result<()> {
     let (mut request, mut reply) = (vec![0; 1 << 16], vec![0; 1 << 16]);
     client.set_nodelay(true).and(server.set_nodelay(true))?;
@@ -82,6 +91,7 @@ async fn relay(
             },
             read = client.read(&mut request) => {
                 let sent = &request[..read?];
+                requests.fetch_add(1, Ordering::Relaxed);
                 let is_commit = sent.strip_suffix(b"\0").unwrap_or(sent).ends_with(b"COMMIT");
                 let cut = cut.lock().unwrap().take_if(|_| is_commit);
                 if sent.is_empty() || cut == Some(Cut::Request) {

@@ -5,10 +5,8 @@ use std::time::Duration;
 use evenkeel_core::Engine;
 use evenkeel_orders::{Adjustment, NewOrder};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Shop, Store, Wire, closed_port, on_servers, order};
+use evenkeel_tests::{Shop, Store, Window, Wire, closed_port, on_servers, order};
 use url::Url;
-
-use crate::window::Window;
 
 on_servers!(a_server_is_set_up_watched_lost_and_found_again);
 

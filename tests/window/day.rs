@@ -7,11 +7,10 @@ use evenkeel_core::{Db, sql};
 use evenkeel_domain::State;
 use evenkeel_orders::NewOrder;
 use evenkeel_sandbox::{Quirk, Service, Weather};
-use evenkeel_tests::{OwnServer, Shop, eventually, order, submission};
+use evenkeel_tests::{OwnServer, Screen, Shop, Window, eventually, order, submission};
 use tempfile::TempDir;
 
 use crate::office::{Office, add_users, postgres};
-use crate::window::{Screen, Window};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn support_has_a_sentence_for_the_customer_after_a_paste_and_enter() {

@@ -12,4 +12,3 @@ mod sagas;
 mod screens;
 mod stories;
 mod watching;
-mod window;

@@ -8,11 +8,10 @@ use evenkeel_domain::{State, Timestamp};
 use evenkeel_orders::{Adjustment, NewOrder};
 use evenkeel_protocol::Role;
 use evenkeel_sandbox::{Quirk, Service, Weather};
-use evenkeel_tests::{Shop, Staff, Store, order, read_csv};
+use evenkeel_tests::{Screen, Shop, Staff, Store, order, read_csv};
 use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::office::{Office, postgres};
-use crate::window::Screen;
 
 const MINUTE: Duration = Duration::from_mins(1);
 const DAY_MS: i64 = 86_400_000;

@@ -7,10 +7,8 @@ use evenkeel_core::{Engine, sql};
 use evenkeel_domain::State;
 use evenkeel_protocol::{Password, Role};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Server, Shop, Store, config, eventually, order};
+use evenkeel_tests::{Screen, Server, Shop, Store, Window, config, eventually, order};
 use tempfile::TempDir;
-
-use crate::window::{Screen, Window};
 
 pub const PASSWORD: &str = "correct horse battery";
 

@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use evenkeel_domain::State;
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::Shop;
+use evenkeel_tests::{Screen, Shop, Window};
 use serde_json::json;
 
 use crate::office::{Office, postgres};
-use crate::window::{Screen, Window};
 
 impl Window {
     async fn drop_file(&self, name: &str, text: &str) {

@@ -6,10 +6,8 @@ use evenkeel_console::user;
 use evenkeel_core::Engine;
 use evenkeel_protocol::{Password, Role};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Api, Shop, Store};
+use evenkeel_tests::{Api, Shop, Store, Window};
 use serde_json::json;
-
-use crate::window::Window;
 
 const SAGAS: &str = "
     [sagas.return_goods]

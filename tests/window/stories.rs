@@ -6,11 +6,9 @@ use evenkeel_app::demo::{SANDBOX_FILE, SHOP_FILE};
 use evenkeel_core::sql;
 use evenkeel_domain::State;
 use evenkeel_sandbox::{Books, Service};
-use evenkeel_tests::Store;
+use evenkeel_tests::{Store, Window};
 use serde_json::Value;
 use tempfile::TempDir;
-
-use crate::window::Window;
 
 /// Keeps what the UI sends to the back end, so that the test can send it again.
 const LISTEN: &str = "

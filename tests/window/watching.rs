@@ -2,10 +2,8 @@
 
 use evenkeel_core::Engine;
 use evenkeel_sandbox::{Sandbox, Service};
-use evenkeel_tests::{Theirs, Wire};
+use evenkeel_tests::{Theirs, Window, Wire};
 use tempfile::TempDir;
-
-use crate::window::Window;
 
 const PASSWORD: &str = "correct horse battery";
 const MISMATCH: &str = "//tr[contains(., 'Paid at the provider, “Closed” in your table')]";

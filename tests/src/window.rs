@@ -2,9 +2,8 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use evenkeel_tests::{Group, closed_port, eventually, program};
 use fantoccini::actions::{InputSource, MouseActions, PointerAction};
 use fantoccini::elements::Element;
 use fantoccini::{Client, ClientBuilder, Locator};
@@ -12,6 +11,8 @@ use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tokio::process::Command;
 use tokio::sync::{Mutex, MutexGuard};
+
+use crate::{Group, closed_port, eventually, program};
 
 /// There is one screen and one keyboard focus.
 static SCREEN: Mutex<()> = Mutex::const_new(());
@@ -43,7 +44,9 @@ impl Screen {
 
 pub struct Window {
     client: Client,
-    _driver: Group,
+    pub driver: Group,
+    /// When the driver was ready, and was asked to start the program.
+    pub launched: Instant,
     _screen: Screen,
 }
 
@@ -53,8 +56,13 @@ impl Window {
     }
 
     pub async fn on(screen: &Screen, home: &Path, arguments: &[&str]) -> Self {
-        let options = json!({"webkitgtk:browserOptions": {"binary": program("evenkeel-desktop"), "args": arguments}});
-        Self::start(screen, home, options).await.when_loaded().await
+        Self::of(screen, home, "evenkeel-desktop", arguments).await.when_loaded().await
+    }
+
+    /// Any Tauri program, whose page may not have loaded yet.
+    pub async fn of(screen: &Screen, home: &Path, name: &str, arguments: &[&str]) -> Self {
+        Self::start(screen, home, json!({"webkitgtk:browserOptions": {"binary": program(name), "args": arguments}}))
+            .await
     }
 
     /// WebKit's own browser, which is the driver's default.
@@ -80,8 +88,9 @@ impl Window {
             (Group::listening_on(port, &mut driver).await, ClientBuilder::new(HttpConnector::new()));
         builder.capabilities(serde_json::from_value(capabilities).unwrap());
         Self {
+            launched: Instant::now(),
             client: builder.connect(&format!("http://127.0.0.1:{port}")).await.unwrap(),
-            _driver: driver,
+            driver,
             _screen: screen.clone(),
         }
     }
