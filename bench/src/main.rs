@@ -39,6 +39,7 @@ enum Work {
     Sagas,
     Drain,
     SubmitApart,
+    HotSubmitInOurOrder,
     DrainByDefault,
     DrainWithKeys,
 }
@@ -51,6 +52,7 @@ impl Work {
             Self::Sagas => "Sagas of 4 empty steps, 32 at a time",
             Self::Drain => "Drain 100,000 messages",
             Self::SubmitApart => "Submit, each order in a transaction of its own",
+            Self::HotSubmitInOurOrder => "Submit on one SKU, beside the same order of statements",
             Self::DrainByDefault => "Drain with default settings",
             Self::DrainWithKeys => "Drain with 10,000 ordering keys",
         }
@@ -62,7 +64,7 @@ impl Work {
             Self::HotSubmit => Some(("pgbench, balance first", Some(Target::AtLeast(1.5)))),
             Self::Sagas => Some(("DBOS", Some(Target::AtLeast(5.0)))),
             Self::Drain => Some(("graphile-worker, batching", Some(Target::AtLeast(1.0)))),
-            Self::SubmitApart => Some(("pgbench", None)),
+            Self::SubmitApart | Self::HotSubmitInOurOrder => Some(("pgbench", None)),
             Self::DrainByDefault | Self::DrainWithKeys => None,
         }
     }
@@ -72,7 +74,7 @@ impl Work {
         match self {
             Self::Submit => submit::run(database, Stock::Spread, false, length).await,
             Self::SubmitApart => submit::run(database, Stock::Spread, true, length).await,
-            Self::HotSubmit => submit::run(database, Stock::Hot, false, length).await,
+            Self::HotSubmit | Self::HotSubmitInOurOrder => submit::run(database, Stock::Hot, false, length).await,
             Self::Sagas => sagas::run(database, length).await,
             Self::Drain => drain::run(database, Drain::Batched).await,
             Self::DrainByDefault => drain::run(database, Drain::ByDefault).await,
@@ -82,10 +84,11 @@ impl Work {
 
     async fn theirs(self, database: &Database, length: Duration) -> Result<f64> {
         match self {
-            Self::Submit | Self::SubmitApart => pgbench::run(database, Stock::Spread, length).await,
-            Self::HotSubmit => pgbench::run(database, Stock::Hot, length).await,
+            Self::Submit | Self::SubmitApart => pgbench::run(database, Stock::Spread, false, length).await,
+            Self::HotSubmit => pgbench::run(database, Stock::Hot, true, length).await,
+            Self::HotSubmitInOurOrder => pgbench::run(database, Stock::Hot, false, length).await,
             Self::Sagas => peer::run("dbos", database, [sagas::AT_A_TIME, length.as_secs() as usize]).await,
-            _ => peer::run("graphile", database, [drain::MESSAGES, drain::BATCH]).await,
+            _ => peer::run("graphile", database, [drain::MESSAGES, drain::PEER_BATCH]).await,
         }
     }
 

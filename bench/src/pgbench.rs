@@ -17,12 +17,12 @@ const KEY: &str = "\\set n :n + 1\n\\set key (1000 + :n / 200) * 10000000000000 
 /// A longer text that differs from order to order is JSON or a hash. It is in no index, and is sent as it was.
 const LONGEST_KEY: usize = 32;
 
-pub async fn run(database: &Database, stock: Stock, length: Duration) -> Result<f64> {
+pub async fn run(database: &Database, stock: Stock, balance_first: bool, length: Duration) -> Result<f64> {
     database.db.migrate().await?;
     submit::fill(&database.db, (0..stock.skus()).map(|sku| sku.to_string())).await?;
     let (mut statements, constants) = statements(database).await?;
     let balance = statements.iter().position(|it| it.starts_with("UPDATE ek_accounts")).context("no stock is taken")?;
-    if stock == Stock::Hot {
+    if balance_first {
         statements[..=balance].rotate_right(1);
     }
     let (script, last_sku) = (database.folder().join("submit.sql"), stock.skus() - 1);

@@ -9,7 +9,7 @@ use async_trait::async_trait;
 use evenkeel_bench::Database;
 use evenkeel_core::id;
 use evenkeel_core::saga::{Books, Declared, Definition, Orchestrator, Saga, Start, StepSpec};
-use evenkeel_core::worker::{self, Lane, Queue, Settings, Settled};
+use evenkeel_core::worker::{self, Lane, Queue, Settings, Settled, Starter};
 use evenkeel_domain::{Answer, Call, Fault, Receipt, Step, Undo};
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
@@ -89,9 +89,9 @@ impl Queue for Counted {
         &self,
         reports: &[Self::Report],
         lanes: &[Lane],
-        jobs: &mut Vec<Self::Job>,
+        start: &Starter<'_, Self::Job>,
     ) -> evenkeel_core::Result<()> {
-        self.queue.turn(reports, lanes, jobs).await?;
+        self.queue.turn(reports, lanes, start).await?;
         self.room.add_permits(self.declared.saga().0.swap(0, Ordering::Relaxed));
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Calls either server, as a careful client would: again and again under the same key, until there is an answer.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use evenkeel_checker::Answer;
 use evenkeel_tests::Api;
@@ -10,6 +10,8 @@ use serde_json::Value;
 use crate::world::World;
 
 const PATIENCE: Duration = Duration::from_secs(3);
+/// Far longer than any run of faults, so it fails the round.
+const GIVE_UP_AFTER: Duration = Duration::from_mins(3);
 
 pub struct Reply {
     pub status: u16,
@@ -21,8 +23,9 @@ pub struct Reply {
 impl World {
     /// `settles` says whether a reply is an answer.
     pub async fn insist(&self, request: impl Fn(&Api) -> RequestBuilder, settles: fn(&Reply) -> bool) -> Reply {
-        let mut after_doubt = false;
+        let (mut after_doubt, began) = (false, Instant::now());
         loop {
+            assert!(began.elapsed() < GIVE_UP_AFTER, "there is no answer to {:?}", request(&self.apis[0]));
             let attempt = async {
                 let response = request(&self.apis[rand::random_range(0..2)]).timeout(PATIENCE).send().await?;
                 let (status, bytes) = (response.status().as_u16(), response.bytes().await?);

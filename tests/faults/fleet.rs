@@ -1,6 +1,8 @@
 //! The shop's processes, each under a supervisor that starts it again when it ends.
 
 use std::fs::OpenOptions;
+use std::io::Write;
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,6 +10,9 @@ use evenkeel_tests::signal;
 use tokio::process::Command;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::sleep;
+
+const KILL: i32 = 9;
+const TERM: i32 = 15;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Blow {
@@ -23,7 +28,7 @@ pub struct Process(mpsc::Sender<(Blow, oneshot::Sender<()>)>);
 impl Process {
     pub fn supervise(mut command: Command, log: &Path) -> Self {
         let log = OpenOptions::new().create(true).append(true).open(log).unwrap();
-        command.stdout(log.try_clone().unwrap()).stderr(log).kill_on_drop(true);
+        command.stdout(log.try_clone().unwrap()).stderr(log.try_clone().unwrap()).kill_on_drop(true);
         let (sender, mut blows) = mpsc::channel::<(Blow, oneshot::Sender<()>)>(1);
         tokio::spawn(async move {
             let mut child = command.spawn().unwrap();
@@ -42,7 +47,10 @@ impl Process {
                     }
                     Blow::Kill(away) | Blow::Terminate(away) => {
                         signal(&child, if matches!(blow, Blow::Kill(_)) { "KILL" } else { "TERM" }).await;
-                        child.wait().await.unwrap();
+                        let status = child.wait().await.unwrap();
+                        if status.signal().is_some_and(|signal| ![KILL, TERM].contains(&signal)) {
+                            writeln!(&log, "ERROR it crashed: {status}").unwrap();
+                        }
                         sleep(away).await;
                         child = command.spawn().unwrap();
                     }

@@ -77,11 +77,20 @@ impl Desk {
     async fn steer(&mut self, world: &World, key: &str, blocked: bool) {
         let Some(Case { sagas, deliveries, .. }) = self.case(world, key).await else { return };
         let is_wanted = |state: State| !state.is_finished() && (state == State::Blocked) == blocked;
+        let refunds = Vec::from_iter(sagas.iter().filter(|it| it.name == "refund").map(|it| it.id.clone()));
         let sagas = sagas.into_iter().filter(|it| is_wanted(it.state)).flat_map(|it| it.offers);
         let offers = sagas.chain(deliveries.into_iter().filter(|it| is_wanted(it.state)).map(|it| it.retry));
         let calls = |offer: &Offer| ["check", "retry", "undo", "go_on", "redeliver"].contains(&offer.deed.code());
         let offers = Vec::from_iter(offers.filter(|offer| offer.refusal.is_none() && calls(offer)));
         let chosen = Vec::from_iter(OPERATORS.iter().filter_map(|_| offers.choose(&mut self.random)));
+        for offer in &chosen {
+            let mut journal = world.journal.lock().unwrap();
+            match &offer.deed {
+                Deed::GoOn { .. } => journal.gone_on.insert(key.into()),
+                Deed::Undo { saga } if refunds.contains(saga) => journal.withdrawn.insert(key.into()),
+                _ => false,
+            };
+        }
         self.act(world, chosen.into_iter().map(|offer| (offer.deed.clone(), offer.version))).await;
     }
 

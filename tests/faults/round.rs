@@ -36,6 +36,7 @@ pub async fn run(kind: Kind, options: &Options) -> bool {
         let stragglers = storm(&world, options, options.seed.wrapping_mul(4).wrapping_add(kind as u64)).await;
         let stormed = began.elapsed();
         calm.cancel();
+        // The judge finds what is left.
         let _ = timeout(SETTLES_WITHIN, settle(&world, stragglers)).await;
         settled.cancel();
         stormed
@@ -43,7 +44,7 @@ pub async fn run(kind: Kind, options: &Options) -> bool {
     let (stormed, ()) = tokio::join!(round, desk.work(&world, &calm, &settled));
     let (seed, storm_s, calm_s) = (options.seed, stormed.as_secs(), (began.elapsed() - stormed).as_secs());
     println!("{kind:?}, seed {seed}: {storm_s} s under faults, and {calm_s} s to settle");
-    let is_sound = judge(&world).await;
+    let is_sound = judge(&world, options.orders).await;
     if is_sound {
         folder.disable_cleanup(false);
     } else {
@@ -61,7 +62,9 @@ async fn storm(world: &Arc<World>, options: &Options, seed: u64) -> JoinSet<()> 
     pace.set_missed_tick_behavior(MissedTickBehavior::Skip);
     for number in 0..options.orders {
         pace.tick().await;
+        let waiting_since = Instant::now();
         while number % 500 == 499 && open_records(&world.url).await.is_ok_and(|open| open.len() > MOST_OPEN) {
+            assert!(waiting_since.elapsed() < SETTLES_WITHIN, "the workers make no headway");
             sleep(Duration::from_millis(500)).await;
         }
         let (plan, waiting, its) =
@@ -89,11 +92,14 @@ async fn settle(world: &World, stragglers: JoinSet<()>) {
     }
 }
 
-async fn judge(world: &World) -> bool {
+async fn judge(world: &World, orders: usize) -> bool {
     let books = format!("sqlite:{}/remotes.db", world.folder.display());
     let evidence = Evidence::gather(&world.url, &books).await.unwrap();
     let journal = std::mem::take(&mut *world.journal.lock().unwrap());
     let mut breaches = evenkeel_checker::check(&journal, &evidence);
+    if journal.purchases.len() < orders || evidence.orders("done") < orders / 2 {
+        breaches.push(Breach { rule: "clients are still waiting, or few orders went through", record: String::new() });
+    }
     let verify = evenkeel(&world.folder, &world.url, "verify").output().await.unwrap();
     if !verify.status.success() {
         let said = String::from_utf8_lossy(&verify.stdout) + String::from_utf8_lossy(&verify.stderr);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use evenkeel_checker::{Answer, Credit, Purchase};
 use evenkeel_sandbox::{Quirk, Service};
+use evenkeel_tests::script;
 use futures_util::future::join_all;
 use rand::RngExt;
 use rand::rngs::SmallRng;
@@ -40,7 +41,7 @@ pub struct Plan {
 }
 
 pub async fn stock_up(world: &World, orders: usize) {
-    let stock = (0..SKUS).map(|sku| (format!("stock:{sku}"), orders as i64, "item"));
+    let stock = (0..SKUS).map(|sku| (format!("stock:{sku}"), orders as i64 * 6, "item"));
     // Towards the end, the points run out too.
     let points = (0..CUSTOMERS).map(|customer| (format!("points:{customer}"), orders as i64 * 3 / 4, "points"));
     for (account, amount, unit) in stock.chain(points) {
@@ -83,6 +84,7 @@ impl Plan {
         let total = lines.iter().map(|(_, quantity)| quantity * price).sum();
         let mut takes = Vec::from_iter(lines.iter().map(|(sku, quantity)| (format!("stock:{sku}"), *quantity)));
         takes.extend((points > 0).then(|| (format!("points:{customer}"), points)));
+        let may_be_refused = points > 0 || lines.iter().any(|(sku, _)| sku == SCARCE);
         // An order without a number of its own has only its request's key to keep it from being made twice.
         let order_no = random.random_bool(0.8).then(|| format!("N{number}"));
         let lines = lines.iter().map(|(sku, quantity)| json!({"sku": sku, "quantity": quantity, "unit_price": price}));
@@ -90,7 +92,14 @@ impl Plan {
         let services = [Service::Payments, Service::Refunds, Service::Warehouse, Service::Crm];
         Self {
             number,
-            purchase: Purchase { key, total, takes, ..Purchase::default() },
+            purchase: Purchase {
+                key,
+                total,
+                takes,
+                may_be_refused,
+                is_noted: random.random_bool(0.05),
+                ..Purchase::default()
+            },
             body,
             copies: (1 + usize::from(random.random_bool(0.05)), random.random_bool(0.05)),
             mishaps: services.into_iter().filter_map(|service| mishap(random, service)).collect(),
@@ -121,11 +130,16 @@ impl Plan {
         purchase.answers = join_all((0..at_once).map(|_| submit())).await;
         drop(waiting);
         if again {
-            purchase.answers.push(submit().await);
+            purchase.repeat = Some(submit().await);
         }
         if let Answer::Accepted(order_no) = &purchase.answers[0].clone() {
+            let note =
+                format!("INSERT INTO ek_outbox (topic, subject, payload) VALUES ('order.noted', '{order_no}', '{{}}')");
+            purchase.is_noted = purchase.is_noted && script(&world.url, note).await.is_ok();
             let never_pays = mishaps.contains(&(Service::Payments, Quirk::PendingFor(u32::MAX)));
             tokio::join!(news.tell(world, order_no, never_pays), afterwards.ask(world, order_no, &mut purchase));
+        } else {
+            purchase.is_noted = false;
         }
         world.journal.lock().unwrap().purchases.push(purchase);
     }

@@ -6,6 +6,7 @@ use evenkeel_core::ledger::{self, Compensation, Posting};
 use evenkeel_core::{Engine, Error};
 use evenkeel_domain::{Amount, Refusal};
 use evenkeel_orders::NewOrder;
+use evenkeel_sandbox::{Quirk, Service};
 use evenkeel_tests::{Shop, Store, on_engines, on_every_engine, on_servers, order, program, refusal, submission};
 use sqlx::{Connection, MySqlConnection, PgConnection, SqliteConnection};
 
@@ -15,7 +16,10 @@ on_every_engine!(
     a_dropped_future_leaves_nothing_in_the_caller_s_transaction,
 );
 on_servers!(the_cap_holds_under_the_caller_s_repeatable_read);
-on_engines!([mysql MySql]: a_deadlock_that_ends_the_caller_s_transaction_is_reported_and_contained);
+on_engines!([mysql MySql]:
+    a_deadlock_that_ends_the_caller_s_transaction_is_reported_and_contained,
+    a_write_off_releases_a_message_that_is_newer_than_the_caller_s_snapshot,
+);
 
 /// Runs the body with `$own`, a sqlx transaction on the store's engine in which the shop has written a row.
 macro_rules! as_caller {
@@ -33,6 +37,28 @@ macro_rules! as_caller {
         sqlx::raw_sql("INSERT INTO own VALUES (1); SELECT COUNT(*) FROM ek_entries").execute(&mut *$own).await.unwrap();
         $body
     }};
+}
+
+async fn a_write_off_releases_a_message_that_is_newer_than_the_caller_s_snapshot(store: &Store) {
+    let shop = Shop::new(store).await;
+    let publish = async || {
+        store
+            .execute(
+                "INSERT INTO ek_outbox (topic, subject, ordering_key, payload) VALUES ('order.seen', 'A', 'A', '1')",
+            )
+            .await;
+        shop.retry().await;
+    };
+    shop.sandbox.set_quirk(Service::Crm, "A", Quirk::Refuse);
+    publish().await;
+    let (id, version) = store.rows("SELECT id, version FROM ek_deliveries WHERE state = 'blocked'").await[0];
+    as_caller!(store, |own| {
+        publish().await;
+        store.db.within(&mut own, |tx| Box::pin(evenkeel_core::outbox::write_off(tx, id, version))).await.unwrap();
+        own.commit().await.unwrap();
+    });
+    shop.retry().await;
+    assert_eq!(shop.topics("A").await, ["order.seen"]);
 }
 
 async fn our_writes_commit_and_roll_back_with_the_caller_s(store: &Store) {

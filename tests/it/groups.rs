@@ -6,14 +6,13 @@ use std::time::{Duration, Instant};
 
 use evenkeel_core::ledger::{self, Posting};
 use evenkeel_core::request::Reply;
-use evenkeel_core::{Db, Error, Result};
+use evenkeel_core::{Db, Engine, Error, Result};
 use evenkeel_domain::{Amount, Refusal};
 use evenkeel_orders::{Checkout, Line, NewOrder, Orders, Submitted};
-use evenkeel_tests::{Cut, Shop, Store, Wire, on_engines, on_every_engine, on_servers, order, refusal, submission};
+use evenkeel_tests::{Cut, Shop, Store, Wire, on_engines, on_every_engine, order, refusal, submission};
 use futures_util::future::join_all;
 
 on_every_engine!(a_crowd_takes_few_commits_and_is_stored_whole, a_repeat_or_a_refusal_spoils_nothing_for_the_others);
-on_servers!(every_member_of_a_group_whose_commit_is_cut_hears_that_it_is_unknown);
 on_engines!([postgres Postgres]: a_locked_sku_holds_up_only_its_own_buyers);
 
 async fn orders_on(db: &Db) -> Orders {
@@ -37,16 +36,19 @@ fn placed(order_no: &str, replayed: bool) -> Reply<Submitted> {
 }
 
 async fn a_crowd_takes_few_commits_and_is_stored_whole(store: &Store) {
-    let (shop, commits) = (Shop::new(store).await, Arc::new(AtomicUsize::new(0)));
-    store.credit("stock:TEA", 100, "item").await;
+    // They share no lock, whose wait could end a group on a busy machine.
+    let crowd = Vec::from_iter((0..100).map(|n| (format!("R{n}"), only(&n.to_string(), &format!("A{n}")))));
+    let stock = &Vec::from_iter((0..100).map(|n| Posting::credit(format!("stock:{n}"), Amount::new(1, "item"))));
+    store.db.transact(|tx| Box::pin(ledger::post_all(tx, stock))).await.unwrap();
+    let commits = Arc::new(AtomicUsize::new(0));
     let counter = commits.clone();
     let db = store.db.observed(move |sql| _ = counter.fetch_add((sql.text == "COMMIT").into(), Ordering::Relaxed));
-    for (n, reply) in submit_all(&orders_on(&db).await, &crowd(100)).await.into_iter().enumerate() {
+    for (n, reply) in submit_all(&orders_on(&db).await, &crowd).await.into_iter().enumerate() {
         assert_eq!(reply.unwrap(), placed(&format!("A{n}"), false));
     }
     assert!(commits.load(Ordering::Relaxed) < 50, "{commits:?}");
     let rows = join_all(["ek_sagas", "ek_outbox", "ek_entries WHERE amount < 0"].map(|from| store.count(from))).await;
-    assert_eq!((rows, shop.holdings().await), (vec![100, 100, 300], [0, 0, 4900]));
+    assert_eq!((rows, store.count("ek_accounts WHERE balance = 0").await), (vec![100; 3], 100));
 }
 
 async fn a_repeat_or_a_refusal_spoils_nothing_for_the_others(store: &Store) {
@@ -68,17 +70,23 @@ async fn a_repeat_or_a_refusal_spoils_nothing_for_the_others(store: &Store) {
     assert_eq!((store.count("ek_requests").await, shop.holdings().await), (11, [79, 90, 4990]));
 }
 
-async fn every_member_of_a_group_whose_commit_is_cut_hears_that_it_is_unknown(store: &Store) {
-    let (shop, wire, mut crowd) = (Shop::new(store).await, Wire::to(store).await, crowd(10));
-    let orders = orders_on(&Db::open(&wire.url).await.unwrap()).await;
-    // The two that go ahead of the group never commit.
-    crowd.splice(..2, ["X", "Y"].map(|key| (key.into(), only("CUP", key))));
-    wire.cut_next_commit(Cut::Reply);
-    let replies = submit_all(&orders, &crowd).await;
-    let unknown = Vec::from_iter(replies.iter().map(|reply| matches!(reply, Err(Error::CommitUnknown(_)))));
-    assert!(unknown.iter().filter(|is_unknown| **is_unknown).count() > 1, "{replies:?}");
-    assert!(submit_all(&orders, &crowd[2..]).await.into_iter().all(|reply| reply.unwrap().replayed));
-    assert_eq!(shop.holdings().await, [84, 92, 4992]);
+/// On one thread, so that the group cannot begin before all have joined it.
+#[tokio::test]
+async fn every_member_of_a_group_whose_commit_is_cut_hears_that_it_is_unknown() {
+    for engine in [Engine::Postgres, Engine::MySql] {
+        let store = Store::new(engine).await;
+        let (shop, wire, mut crowd) = (Shop::new(&store).await, Wire::to(&store).await, crowd(10));
+        let orders = orders_on(&Db::open(&wire.url).await.unwrap()).await;
+        // The two that go ahead of the group never commit.
+        crowd.splice(..2, ["X", "Y"].map(|key| (key.into(), only("CUP", key))));
+        wire.cut_next_commit(Cut::Reply);
+        let replies = submit_all(&orders, &crowd).await;
+        assert!(replies[2..].iter().all(|reply| matches!(reply, Err(Error::CommitUnknown(_)))), "{replies:?}");
+        assert!(submit_all(&orders, &crowd[2..]).await.into_iter().all(|reply| reply.unwrap().replayed));
+        assert_eq!(shop.holdings().await, [84, 92, 4992]);
+        drop(shop);
+        store.finish().await;
+    }
 }
 
 async fn a_locked_sku_holds_up_only_its_own_buyers(store: &Store) {

@@ -19,7 +19,23 @@ on_servers!(
     a_frozen_transaction_is_cut_off_inside_a_lease,
     the_pool_recovers_after_an_outage
 );
-on_engines!([postgres Postgres]: a_read_does_not_wait_for_ever);
+on_engines!([postgres Postgres]: a_read_does_not_wait_for_ever, a_long_list_does_not_get_the_plan_that_short_ones_left);
+
+async fn a_long_list_does_not_get_the_plan_that_short_ones_left(store: &Store) {
+    let sent = |length| evenkeel_core::sql!("SELECT current_query() WHERE 0 IN").list(0..length as i64);
+    let kept = store.db.snapshot(|tx| {
+        Box::pin(async move {
+            let mut kept = Vec::new();
+            for length in [1, 99, 100] {
+                let (text,): (String,) = tx.one(sent(length)).await?;
+                let select = "SELECT COUNT(*) FROM pg_prepared_statements WHERE statement = ?";
+                kept.push(tx.one::<(i64,)>(evenkeel_core::sql!(select, text)).await?.0);
+            }
+            Ok(kept)
+        })
+    });
+    assert_eq!(kept.await.unwrap(), [1, 1, 0]);
+}
 
 async fn a_read_does_not_wait_for_ever(store: &Store) {
     let silent = store.db.snapshot(|tx| Box::pin(tx.execute("SELECT pg_sleep(60)"))).await;

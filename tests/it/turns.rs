@@ -1,14 +1,14 @@
 //! A worker's short cuts: work that is claimed by the commit that makes it due.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use evenkeel_core::outbox::{self, Dispatcher, Message, Subscription};
 use evenkeel_core::saga::{Declared, Definition, Orchestrator, Saga, Start, StepSpec};
-use evenkeel_core::worker::{Queue, Settings, Settled, pause};
+use evenkeel_core::worker::{Lane, Queue, Settings, Settled, pause};
 use evenkeel_domain::{Acceptance, Answer, Call, Destination, Envelope, Fault, Receipt, Step, Undo};
-use evenkeel_tests::{Store, on_every_engine};
+use evenkeel_tests::{Store, on_every_engine, on_servers};
 use futures_util::future::join_all;
 use serde_json::json;
 
@@ -17,6 +17,8 @@ on_every_engine!(
     a_run_does_not_overtake_those_that_wait_in_its_next_lane,
     a_new_message_is_claimed_as_it_is_routed_unless_older_ones_wait,
 );
+
+on_servers!(a_turn_that_waits_for_a_lock_starts_its_other_calls_and_heeds_a_pause);
 
 struct Willing;
 
@@ -50,12 +52,17 @@ impl Destination for Willing {
     }
 }
 
+/// Takes a turn, and returns its jobs.
+pub async fn claims<Q: Queue>(queue: &Q, reports: &[Q::Report], lanes: &[Lane]) -> Vec<Q::Job> {
+    let jobs = Mutex::new(Vec::new());
+    queue.turn(reports, lanes, &|more| jobs.lock().unwrap().extend(more)).await.unwrap();
+    jobs.into_inner().unwrap()
+}
+
 /// Takes a turn with this much room in each lane, and makes its calls.
 async fn turn<Q: Queue>(queue: &Q, reports: &[Q::Report], room: usize) -> Vec<Q::Report> {
-    let (mut lanes, mut jobs) = (queue.lanes(), Vec::new());
-    lanes.iter_mut().for_each(|lane| lane.room = room);
-    queue.turn(reports, &lanes, &mut jobs).await.unwrap();
-    join_all(jobs.into_iter().map(|job| queue.perform(job))).await
+    let lanes = Vec::from_iter(queue.lanes().into_iter().map(|lane| Lane { room, ..lane }));
+    join_all(claims(queue, reports, &lanes).await.into_iter().map(|job| queue.perform(job))).await
 }
 
 async fn start(store: &Store, keys: &[&str]) -> Orchestrator<Willing> {
@@ -94,6 +101,32 @@ async fn a_run_does_not_overtake_those_that_wait_in_its_next_lane(store: &Store)
     store.later(Duration::from_secs(1));
     turn(&queue, &newer, 1).await;
     assert_eq!(store.column::<String>("SELECT saga_key FROM ek_sagas WHERE lease IS NOT NULL").await, ["older"]);
+}
+
+async fn a_turn_that_waits_for_a_lock_starts_its_other_calls_and_heeds_a_pause(store: &Store) {
+    let queue = start(store, &["older"]).await;
+    let older = turn(&queue, &[], 1).await;
+    start(store, &["newer"]).await;
+    let (locked, started, lanes) = (&tokio::sync::Notify::new(), &Mutex::new(0), queue.lanes());
+    let may_go = &tokio::sync::Notify::new();
+    let hold = store.db.transact(|tx| {
+        Box::pin(async move {
+            tx.execute("UPDATE ek_sagas SET detail = NULL WHERE saga_key = 'older' AND name = 'trip'").await?;
+            locked.notify_one();
+            may_go.notified().await;
+            pause::pause(tx, "b", "test").await
+        })
+    });
+    let turn = async {
+        locked.notified().await;
+        let start = |jobs: Vec<_>| {
+            *started.lock().unwrap() += jobs.len();
+            may_go.notify_one();
+        };
+        queue.turn(&older, &lanes, &start).await
+    };
+    tokio::try_join!(hold, turn).unwrap();
+    assert_eq!((store.count("ek_sagas WHERE step = 'b' AND lease IS NULL").await, *started.lock().unwrap()), (1, 1));
 }
 
 async fn a_new_message_is_claimed_as_it_is_routed_unless_older_ones_wait(store: &Store) {

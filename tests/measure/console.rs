@@ -30,10 +30,13 @@ impl Shelf {
         let store = Store::new(engine).await;
         Shop::new(&store).await.place("A", &[]).await;
         let epoch = store.db.now().await.unwrap().0 - FIRST - orders;
-        let (at, latest, every) = (format!("n + {epoch}"), FIRST + orders - open * 4 / 5, (orders - open * 4 / 5) / (open / 5));
+        let (at, latest, every) =
+            (format!("n + {epoch}"), FIRST + orders - open * 4 / 5, (orders - open * 4 / 5) / (open / 5));
         let blocked_until = FIRST + every * open / 5;
         let by_lot = |done: &str, [waiting, unknown, blocked]: [&str; 3]| {
-            let old = format!("WHEN n < {blocked_until} AND (n - {FIRST}) % {every} = 0 THEN {blocked} WHEN n < {latest} THEN {done}");
+            let old = format!(
+                "WHEN n < {blocked_until} AND (n - {FIRST}) % {every} = 0 THEN {blocked} WHEN n < {latest} THEN {done}"
+            );
             format!("CASE {old} WHEN n % 4 = 0 THEN {unknown} ELSE {waiting} END")
         };
         let saga = [

@@ -68,7 +68,9 @@ impl Orders {
         let _turn = tokio::time::timeout(LONGEST_WAIT, self.groups.turns.acquire()).await;
         let mut members = vec![first];
         others.close();
-        others.recv_many(&mut members, MOST_MEMBERS).await;
+        while let Some(member) = others.recv().await {
+            members.push(member);
+        }
         members.retain(|member| !member.answer.is_closed());
         if members.is_empty() {
             return;

@@ -1,5 +1,7 @@
 //! What clients and operators asked for, and what they were told.
 
+use std::collections::HashSet;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Answer {
     /// With the order's number, where there is one.
@@ -24,8 +26,14 @@ pub struct Purchase {
     pub total: i64,
     /// What it takes from each account: stock and points.
     pub takes: Vec<(String, i64)>,
-    /// One for each time that it was sent until it had an answer.
+    /// Whether any of those can run out.
+    pub may_be_refused: bool,
+    /// One for each copy that was sent at the same moment.
     pub answers: Vec<Answer>,
+    /// The answer to one more copy, which was sent after those.
+    pub repeat: Option<Answer>,
+    /// A message about it without an ordering key was committed.
+    pub is_noted: bool,
     pub cancellation: Option<Answer>,
     /// Each has an amount of its own.
     pub refunds: Vec<(i64, Answer)>,
@@ -50,4 +58,8 @@ pub struct Journal {
     pub credits: Vec<Credit>,
     /// Of points.
     pub returns: Vec<Return>,
+    /// The orders for which an operator has tried to overrule the client: to go on after a cancellation, or to withdraw
+    /// a refund.
+    pub gone_on: HashSet<String>,
+    pub withdrawn: HashSet<String>,
 }

@@ -18,6 +18,7 @@ use serde_json::json;
 
 use super::remote::{Effect, Mishap, Part, Service, Services};
 use super::{Fuse, seeds};
+use crate::turns::claims;
 
 on_every_engine!(a_run_ends_as_the_model_says_wherever_it_crashes);
 
@@ -103,9 +104,9 @@ impl<'s> Trial<'s> {
     async fn work(&self, key: &str) {
         let mut reports = Vec::new();
         loop {
-            let mut jobs = Vec::new();
-            self.queue.turn(&std::mem::take(&mut reports), &self.queue.lanes(), &mut jobs).await.unwrap();
-            let Some(job) = jobs.pop() else { return };
+            let Some(job) = claims(&self.queue, &std::mem::take(&mut reports), &self.queue.lanes()).await.pop() else {
+                return;
+            };
             let leases =
                 self.store.column::<Option<i64>>(sql!("SELECT lease FROM ek_sagas WHERE saga_key = ?", key)).await;
             assert!(leases[0].is_some(), "{key}: a call is made before its attempt is committed");

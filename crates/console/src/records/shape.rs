@@ -63,7 +63,8 @@ fn own(now: Timestamp) -> [Sql; 4] {
     let abandoned = "lease IS NOT NULL AND due_at <= ?";
     let nothing_sent = "direction = 'forward' AND cause IN ('queued', 'unreachable', 'refused') AND lease IS NULL";
     // What has been refunded is no longer at risk, and a refund in flight is a record of its own.
-    let refunded = "SELECT SUM(returned + reserved) FROM ek_entry_returns r [by ek_entry_returns_saga] WHERE r.paid_in = s.id";
+    let refunded =
+        "SELECT SUM(returned + reserved) FROM ek_entry_returns r [by ek_entry_returns_saga] WHERE r.paid_in = s.id";
     let sagas = format!(
         "SELECT '' AS source, 1 AS weight, CASE WHEN name = '{CHECKOUT}' THEN 'order' ELSE 'saga' END AS kind,
                 id AS record_key, subject AS case_key, name AS flow, step, direction,

@@ -196,7 +196,9 @@ impl<'a> Tx<'a> {
         let keeps_plan = self.engine() != Engine::Postgres
             || self.db.is_by_index
             || sql.args.iter().all(|arg| arg.count() < LONG_LIST);
-        Ok(Query { text: sql.render(self.engine()), args: sql.args, keeps_plan })
+        // sqlx would use a prepared statement with the same text, which a short list may have left.
+        let text = sql.render(self.engine()) + if keeps_plan { "" } else { " /* long */" };
+        Ok(Query { text, args: sql.args, keeps_plan })
     }
 
     pub(super) fn check_committable(&self) -> Result<()> {

@@ -151,7 +151,8 @@ fn kind_of_return(original: &Entry) -> &'static str {
 /// Locks the entry's counter, which is made on first use, and returns the entry with the latest counts.
 async fn lock_counter(tx: &mut Tx<'_>, original: Entry) -> Result<Entry> {
     let row = args![original.id, original.amount.abs(), 0, 0, original.saga_id.as_ref().filter(|_| original.money)];
-    tx.upsert(Rows::new("ek_entry_returns", "entry_id, cap, returned, reserved, paid_in").with(row), "entry_id", None).await?;
+    tx.upsert(Rows::new("ek_entry_returns", "entry_id, cap, returned, reserved, paid_in").with(row), "entry_id", None)
+        .await?;
     let select = sql!("SELECT returned, reserved FROM ek_entry_returns WHERE entry_id = ? [lock]", original.id);
     let (returned, reserved) = tx.one(select).await?;
     Ok(Entry { returned, reserved, ..original })

@@ -147,7 +147,8 @@ pub(super) async fn release(tx: &mut Tx<'_>, heads: &[(&String, &String, i64)]) 
     heads.iter().for_each(|(lane, key, _)| keys.entry(lane).or_default().push(key));
     for (lane, keys) in keys {
         let select = "SELECT (SELECT id FROM ek_deliveries d [by ek_deliveries_stream]
-                              WHERE d.lane = s.subscription AND d.ordering_key = s.ordering_key AND d.seq = s.acknowledged + 1)
+                              WHERE d.lane = s.subscription AND d.ordering_key = s.ordering_key AND d.seq = s.acknowledged + 1
+                              [latest])
                       FROM ek_streams s WHERE subscription = ? AND routed > acknowledged AND ordering_key IN";
         successors.append(&mut tx.all(sql!(select, lane).list(keys)).await?);
     }

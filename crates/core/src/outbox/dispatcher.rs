@@ -13,7 +13,7 @@ use super::pace::Pace;
 use super::{acknowledge, routing};
 use crate::db::Sql;
 use crate::worker::look::{self, Seen};
-use crate::worker::{self, Lane, Queue, Settings, Settled, lease};
+use crate::worker::{self, Lane, Queue, Settings, Settled, lease, pause};
 use crate::{Db, Error, Result, Tx, sql};
 
 /// A destination that asks for a longer pause than this is asked again after it.
@@ -173,7 +173,8 @@ async fn claim(tx: &mut Tx<'_>, seen: &Seen, unrouted: bool) -> Result<Vec<Job>>
     }
     if let Some(turn) = turn {
         let left = |lane: &Lane| Lane { room: lane.room - claim.taken_from(lane), ..lane.clone() };
-        let routed = routing::route(tx, turn, &Vec::from_iter(lanes.iter().map(left)), claim.token).await?;
+        let open = Vec::from_iter(pause::open(tx, &lanes).await?.iter().map(left));
+        let routed = routing::route(tx, turn, &open, claim.token).await?;
         if !routed.is_empty() {
             claimed.extend(jobs(tx, sql!("d.lease = ? AND d.outbox_id IN", claim.token).list(routed)).await?);
         }

@@ -7,13 +7,13 @@ pub mod presence;
 
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use evenkeel_domain::Fault;
-use futures_util::FutureExt;
 use futures_util::future::join_all;
+use futures_util::{FutureExt, TryFutureExt};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 use tokio_util::sync::CancellationToken;
@@ -72,6 +72,9 @@ impl std::ops::AddAssign for Settled {
     }
 }
 
+/// Begins the calls of jobs that have been claimed.
+pub type Starter<'a, Job> = dyn Fn(Vec<Job>) + Sync + 'a;
+
 #[async_trait]
 pub trait Queue: Send + Sync + 'static {
     type Job: Send + 'static;
@@ -90,11 +93,11 @@ pub trait Queue: Send + Sync + 'static {
     /// Records the reports whose leases still hold. Repeating it is harmless.
     async fn settle(&self, reports: &[Self::Report]) -> Result<Settled>;
 
-    /// Settles and claims side by side. What it has added to `jobs` is leased, even if it then fails.
-    async fn turn(&self, reports: &[Self::Report], lanes: &[Lane], jobs: &mut Vec<Self::Job>) -> Result<()> {
-        let (settled, claimed) = tokio::join!(self.settle(reports), self.claim(lanes));
-        jobs.extend(claimed?);
-        settled.map(drop)
+    /// Settles and claims side by side. A lease runs from its claim, so `start` gets each job as soon as that is
+    /// committed, however long the other half takes.
+    async fn turn(&self, reports: &[Self::Report], lanes: &[Lane], start: &Starter<'_, Self::Job>) -> Result<()> {
+        let (settled, claimed) = tokio::join!(self.settle(reports), self.claim(lanes).map_ok(start));
+        settled.and(claimed)
     }
 }
 
@@ -127,36 +130,39 @@ pub async fn pass<Q: Queue>(queue: &Q) -> Result<usize> {
 
 /// Works until `stop`, and then finishes the calls in flight. It rides out a database that goes away.
 pub async fn run<Q: Queue>(queue: Arc<Q>, stop: CancellationToken) {
-    let mut calls = JoinSet::new();
-    let mut lane_of_call = HashMap::new();
+    let (mut calls, mut lane_of_call) = (JoinSet::new(), HashMap::new());
     let (mut reports, mut pause) = (Vec::new(), BUSY_POLL);
     loop {
-        let (stopping, mut jobs, has_news) = (stop.is_cancelled(), Vec::new(), !reports.is_empty());
+        let (stopping, in_flight, has_news) = (stop.is_cancelled(), calls.len(), !reports.is_empty());
+        let mut lanes = queue.lanes();
+        for lane in &mut lanes {
+            lane.room = lane.room.saturating_sub(lane_of_call.values().filter(|name| **name == lane.name).count());
+        }
+        lanes.retain(|lane| lane.room > 0 && !stopping);
+        let started = Mutex::new((&mut calls, &mut lane_of_call));
+        let start = |jobs: Vec<Q::Job>| {
+            let (calls, lane_of_call) = &mut *started.lock().unwrap_or_else(PoisonError::into_inner);
+            for job in jobs {
+                let (queue, lane) = (queue.clone(), Q::lane_of(&job).to_owned());
+                lane_of_call.insert(calls.spawn(async move { queue.perform(job).await }).id(), lane);
+            }
+        };
         let turn = async {
             // Their leases may have run out meanwhile, and this worker should not be the one that takes them over.
             if pause == PAUSE_AFTER_ERROR {
                 queue.settle(&reports).await?;
                 reports.clear();
             }
-            let mut lanes = queue.lanes();
-            for lane in &mut lanes {
-                lane.room = lane.room.saturating_sub(lane_of_call.values().filter(|name| **name == lane.name).count());
-            }
-            lanes.retain(|lane| lane.room > 0 && !stopping);
-            queue.turn(&reports, &lanes, &mut jobs).await.map(|()| reports.clear())
+            queue.turn(&reports, &lanes, &start).await.map(|()| reports.clear())
         };
         pause = match turn.await {
-            Ok(()) if has_news || !jobs.is_empty() => BUSY_POLL,
+            Ok(()) if has_news || calls.len() > in_flight => BUSY_POLL,
             Ok(()) => IDLE_POLL.min(pause * 4),
             Err(error) => {
                 tracing::warn!(%error, "a worker could not use the database, and will try again");
                 PAUSE_AFTER_ERROR
             }
         };
-        for job in jobs {
-            let (queue, lane) = (queue.clone(), Q::lane_of(&job).to_owned());
-            lane_of_call.insert(calls.spawn(async move { queue.perform(job).await }).id(), lane);
-        }
         if stopping && calls.is_empty() {
             return;
         }

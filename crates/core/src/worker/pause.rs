@@ -28,6 +28,12 @@ pub(super) fn is_open(lane: &Lane) -> Sql {
     sql!("NOT EXISTS (SELECT 1 FROM ek_pauses WHERE name IN (?, ?))", lane.name, lane.remote)
 }
 
-pub(crate) async fn holds(tx: &mut Tx<'_>, lane: &Lane) -> Result<bool> {
-    Ok(tx.one::<(i64,)>(sql!("SELECT COUNT(*) FROM ek_pauses WHERE name = ?", lane.remote)).await?.0 > 0)
+/// Those of the lanes that are not paused.
+pub(crate) async fn open(tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Lane>> {
+    if lanes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let paused: Vec<(String,)> = tx.all("SELECT name FROM ek_pauses ORDER BY name").await?;
+    let is_open = |lane: &&Lane| !paused.iter().any(|(name,)| [&lane.name, &lane.remote].contains(&name));
+    Ok(lanes.iter().filter(is_open).cloned().collect())
 }

@@ -9,8 +9,10 @@ use crate::evidence::Order;
 use crate::{Answer, Evidence, Journal, Purchase};
 
 /// The refusals that the harness's requests can rightly get.
-const REFUSALS: [&str; 7] =
-    ["insufficient_balance", "finished", "not_paid", "cancelled", "cancel_instead", "exceeds_entry", "nothing_left"];
+const OF_A_PURCHASE: [&str; 1] = ["insufficient_balance"];
+const OF_A_CANCELLATION: [&str; 1] = ["finished"];
+const OF_A_REFUND: [&str; 4] = ["not_paid", "cancelled", "cancel_instead", "exceeds_entry"];
+const NOTE: &str = "order.noted";
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Breach {
@@ -19,12 +21,13 @@ pub struct Breach {
 }
 
 struct Court<'a> {
+    journal: &'a Journal,
     evidence: &'a Evidence,
     breaches: Vec<Breach>,
 }
 
 pub fn check(journal: &Journal, evidence: &Evidence) -> Vec<Breach> {
-    let (mut court, mut by_key) = (Court { evidence, breaches: Vec::new() }, HashMap::<_, Vec<_>>::new());
+    let (mut court, mut by_key) = (Court { journal, evidence, breaches: Vec::new() }, HashMap::<_, Vec<_>>::new());
     evidence.open.iter().for_each(|record| court.require(false, "not settled", record));
     evidence.orders.iter().for_each(|(number, order)| by_key.entry(&order.key).or_default().push((number, order)));
     let (mut returned, mut balances) = (HashMap::<_, i64>::new(), HashMap::<_, i64>::new());
@@ -36,7 +39,7 @@ pub fn check(journal: &Journal, evidence: &Evidence) -> Vec<Breach> {
         court.request(purchase, &orders);
         for (number, order) in orders {
             let refunded = court.money_and_goods(number, order, purchase);
-            court.messages(number, order, refunded);
+            court.messages(number, order, refunded, purchase.is_noted);
             for (account, taken) in purchase.takes.iter().filter(|_| order.state != "undone") {
                 let returned = returned.get(number).filter(|_| account.starts_with("points:")).unwrap_or(&0);
                 court.require(returned <= taken, "compensated beyond its entry", number);
@@ -65,18 +68,24 @@ impl Court<'_> {
     }
 
     fn request(&mut self, purchase: &Purchase, orders: &[(&String, &Order)]) {
-        let Purchase { key, total, answers, cancellation, refunds, .. } = purchase;
+        let Purchase { key, total, cancellation, refunds, repeat, .. } = purchase;
+        let answers = Vec::from_iter(purchase.answers.iter().chain(repeat));
+        let was_accepted = purchase.answers.iter().any(Answer::is_accepted);
+        self.require(!was_accepted || repeat.iter().all(Answer::is_accepted), "a repeat got another answer", key);
         self.require(orders.len() <= 1, "two orders for one request", key);
-        self.require(orders.is_empty() || answers.iter().any(Answer::allows_effect), "refused, and yet done", key);
-        for answer in answers {
+        self.require(orders.is_empty() || answers.iter().any(|it| it.allows_effect()), "refused, and yet done", key);
+        for answer in &answers {
             if let Answer::Accepted(told) = answer {
                 let is_stored = orders.iter().any(|(number, order)| *number == told && order.total == *total);
                 self.require(is_stored, "acknowledged order lost", key);
             }
         }
-        for answer in answers.iter().chain(cancellation).chain(refunds.iter().map(|(_, answer)| answer)) {
+        let of_it = if purchase.may_be_refused { &OF_A_PURCHASE[..] } else { &[] };
+        let answers =
+            answers.into_iter().map(|it| (it, of_it)).chain(cancellation.iter().map(|it| (it, &OF_A_CANCELLATION[..])));
+        for (answer, rightly) in answers.chain(refunds.iter().map(|(_, it)| (it, &OF_A_REFUND[..]))) {
             if let Answer::Refused { code, .. } = answer {
-                self.require(REFUSALS.contains(&code.as_str()), "wrong answer", &format!("{key} {code}"));
+                self.require(rightly.contains(&code.as_str()), "wrong answer", &format!("{key} {code}"));
             }
         }
     }
@@ -101,7 +110,8 @@ impl Court<'_> {
         for (amount, answer) in purchase.refunds.iter().filter(|(_, answer)| answer.allows_effect()) {
             let made = unasked.iter().position(|it| it == amount).map(|at| unasked.swap_remove(at));
             let was_tried = made.is_some() || amounts("refunds", "failed").contains(amount);
-            self.require(was_tried || !answer.is_accepted(), "acknowledged refund lost", number);
+            let is_owed = answer.is_accepted() && !self.journal.withdrawn.contains(number);
+            self.require(was_tried || !is_owed, "acknowledged refund lost", number);
         }
         // A cancellation refunds the rest without being asked.
         self.require(unasked.len() <= usize::from(order.state == "undone"), "refunded twice", number);
@@ -111,15 +121,22 @@ impl Court<'_> {
         } else {
             let is_whole = order.state == "done" && charged == order.total && !shipments.is_empty();
             self.require(is_whole, "neither undone nor paid and shipped", number);
+            let was_cancelled = purchase.cancellation.as_ref().is_some_and(Answer::is_accepted);
+            self.require(
+                !was_cancelled || self.journal.gone_on.contains(number),
+                "acknowledged cancellation lost",
+                number,
+            );
         }
         refunded
     }
 
-    fn messages(&mut self, number: &str, order: &Order, refunded: i64) {
+    fn messages(&mut self, number: &str, order: &Order, refunded: i64, is_noted: bool) {
         let (mut ids, arrivals) = (HashSet::new(), self.evidence.events.get(number).into_iter().flatten());
-        let events = Vec::from_iter(arrivals.filter(|event| ids.insert(&event.id)));
+        let (notes, events): (Vec<_>, Vec<_>) =
+            arrivals.filter(|event| ids.insert(&event.id)).partition(|it| it.topic == NOTE);
         let written = HashSet::from_iter(self.evidence.outbox.get(number).into_iter().flatten());
-        self.require(ids == written, "message lost", number);
+        self.require(ids == written && notes.len() >= usize::from(is_noted), "message lost", number);
         let is_in_order = events.iter().zip(1..).all(|(event, place)| event.sequence == place);
         self.require(is_in_order, "messages out of order", number);
 

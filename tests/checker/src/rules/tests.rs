@@ -15,7 +15,7 @@ fn sound() -> (Journal, Evidence) {
     let (answers, refunds) = (vec![accepted.clone()], vec![(30, accepted)]);
     let credits =
         takes.iter().map(|(account, amount)| Credit { account: String::clone(account), amount: *amount }).collect();
-    let purchases = vec![Purchase { key: "k".into(), total: 100, takes, answers, cancellation: None, refunds }];
+    let purchases = vec![Purchase { key: "k".into(), total: 100, takes, answers, refunds, ..Purchase::default() }];
     let topics = ["order.created", "order.paid", "order.fulfilled", "order.refunded"];
     let event = |(topic, sequence): (&str, _)| Event { id: topic.into(), topic: topic.into(), sequence, amount: 30 };
     let balances = HashMap::from([("stock:TEA".into(), 0), ("points:c".into(), 0), ("paid:A".into(), 70)]);
@@ -29,7 +29,7 @@ fn sound() -> (Journal, Evidence) {
         operations: [("A".into(), operations)].into(),
         events: [("A".into(), topics.into_iter().zip(1..).map(event).collect())].into(),
     };
-    (Journal { purchases, credits, returns: Vec::new() }, evidence)
+    (Journal { purchases, credits, ..Journal::default() }, evidence)
 }
 
 fn of_a<T>(map: &mut HashMap<String, T>) -> &mut T {
@@ -50,13 +50,17 @@ fn a_sound_run_passes_and_so_does_a_repeated_message() {
 #[test]
 fn every_rule_catches_its_fault() {
     type Fault = fn(&mut Journal, &mut Evidence);
-    let faults: [(&str, Fault); 22] = [
+    let faults: [(&str, Fault); 26] = [
         ("not settled", |_, it| it.open.push("A".into())),
         ("acknowledged order lost", |_, it| it.orders.clear()),
         ("two orders for one request", |_, it| drop(it.orders.insert("B".into(), it.orders["A"].clone()))),
         ("order that nobody asked for", |it, _| it.purchases.clear()),
         ("refused, and yet done", |it, _| it.purchases[0].answers = vec![refused("insufficient_balance")]),
         ("wrong answer", |it, _| it.purchases[0].answers.push(refused("internal"))),
+        ("wrong answer", |it, _| it.purchases[0].answers.push(refused("insufficient_balance"))),
+        ("a repeat got another answer", |it, _| it.purchases[0].repeat = Some(refused("insufficient_balance"))),
+        ("acknowledged cancellation lost", |it, _| it.purchases[0].cancellation = Some(Answer::Accepted("A".into()))),
+        ("message lost", |it, _| it.purchases[0].is_noted = true),
         ("effect without an order", |_, it| drop(it.operations.insert("B".into(), Vec::new()))),
         ("charged twice", |_, it| of_a(&mut it.operations).push(succeeded("payments", 100))),
         ("shipped twice", |_, it| of_a(&mut it.operations).push(succeeded("warehouse", 100))),

@@ -9,13 +9,15 @@ use std::time::{Duration, Instant};
 use async_trait::async_trait;
 use evenkeel_domain::{Action, Call, Cause, Fault, Step, Timestamp};
 
+use futures_util::TryFutureExt;
+
 use super::advance::Outcome;
 use super::second_opinion::{self, Opinion, Question};
 use super::store::{self, Definitions};
 use super::{Declared, Definition, Run, Saga, StepSpec};
 use crate::worker::lease::Claim;
 use crate::worker::look::{self, Seen};
-use crate::worker::{self, Lane, Queue, Settings, Settled, lease, pause};
+use crate::worker::{self, Lane, Queue, Settings, Settled, Starter, lease, pause};
 use crate::{Db, Error, Result, Tx, sql};
 
 const TABLES: [&str; 2] = ["ek_sagas", second_opinion::TABLE];
@@ -118,7 +120,7 @@ impl<S: Saga> Orchestrator<S> {
         let Some(lane) = self.lanes().into_iter().find(|lane| lane.name == run.definition.lane(run.step())) else {
             return Ok(None);
         };
-        if pause::holds(tx, &lane).await? {
+        if pause::open(tx, std::slice::from_ref(&lane)).await?.is_empty() {
             return Ok(None);
         }
         let mut claim = Claim::new();
@@ -126,7 +128,8 @@ impl<S: Saga> Orchestrator<S> {
         Ok(self.jobs(tx, claim, true).await?.pop())
     }
 
-    async fn claim_due(&self, [runs, questions]: &[Seen; 2], jobs: &mut Vec<Job>) -> Result<()> {
+    async fn claim_due(&self, [runs, questions]: &[Seen; 2]) -> Result<Vec<Job>> {
+        let mut jobs = Vec::new();
         // These come first, since a question that is lost to an error costs less than a run that is.
         if !questions.due.is_empty() {
             let questions = self.db.transact(|tx| Box::pin(second_opinion::questions(tx, &questions.due))).await?;
@@ -135,7 +138,7 @@ impl<S: Saga> Orchestrator<S> {
         if !runs.due.is_empty() {
             jobs.extend(self.db.transact(|tx| Box::pin(self.claim_in(tx, &runs.due))).await?);
         }
-        Ok(())
+        Ok(jobs)
     }
 
     async fn claim_in(&self, tx: &mut Tx<'_>, lanes: &[Lane]) -> Result<Vec<Job>> {
@@ -217,8 +220,7 @@ impl<S: Saga> Queue for Orchestrator<S> {
     }
 
     async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Job>> {
-        let mut jobs = Vec::new();
-        self.claim_due(&look::at(&self.db, TABLES, lanes).await?, &mut jobs).await.map(|()| jobs)
+        self.claim_due(&look::at(&self.db, TABLES, lanes).await?).await
     }
 
     async fn perform(&self, job: Job) -> Self::Report {
@@ -232,15 +234,14 @@ impl<S: Saga> Queue for Orchestrator<S> {
     }
 
     async fn settle(&self, reports: &[Self::Report]) -> Result<Settled> {
-        self.settle_all(reports, &[], &mut Vec::new()).await
+        self.settle_all(reports, &[], &drop).await
     }
 
     /// A run whose next lane has nothing waiting is claimed by the commit that records its last outcome.
-    async fn turn(&self, reports: &[Self::Report], lanes: &[Lane], jobs: &mut Vec<Job>) -> Result<()> {
-        let (seen, mut onward) = (look::at(&self.db, TABLES, lanes).await?, Vec::new());
+    async fn turn(&self, reports: &[Self::Report], lanes: &[Lane], start: &Starter<'_, Job>) -> Result<()> {
+        let seen = look::at(&self.db, TABLES, lanes).await?;
         let (settled, claimed) =
-            tokio::join!(self.settle_all(reports, &seen[0].clear, &mut onward), self.claim_due(&seen, jobs));
-        jobs.append(&mut onward);
+            tokio::join!(self.settle_all(reports, &seen[0].clear, start), self.claim_due(&seen).map_ok(start));
         settled.and(claimed)
     }
 }

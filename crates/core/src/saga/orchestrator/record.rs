@@ -7,19 +7,19 @@ use evenkeel_domain::{Action, Answer, Cause, Direction, Refusal, Timestamp, Undo
 use super::{Attempt, Attempted, Job, Orchestrator, Report};
 use crate::saga::advance::{Advance, Outcome, Writes};
 use crate::saga::{Run, Saga, store};
-use crate::worker::{Lane, Settled, lease};
+use crate::worker::{Lane, Settled, Starter, lease, pause};
 use crate::{Error, Result, Tx};
 
 /// Reports, each with the outcome to record for it.
 type Batch<'r, S> = [(&'r Attempted<<S as Saga>::Input>, &'r Outcome)];
 
 impl<S: Saga> Orchestrator<S> {
-    /// Runs that go on to one of the `clear` lanes are claimed again as far as it has room, and added to `jobs`.
+    /// Runs that go on to one of the `clear` lanes are claimed again as far as it has room, and given to `start`.
     pub(super) async fn settle_all(
         &self,
         reports: &[Report<S::Input>],
         clear: &[Lane],
-        jobs: &mut Vec<Job>,
+        start: &Starter<'_, Job>,
     ) -> Result<Settled> {
         let (mut total, mut batch) = (Settled::default(), Vec::new());
         for report in reports {
@@ -31,10 +31,10 @@ impl<S: Saga> Orchestrator<S> {
         if batch.is_empty() {
             return Ok(total);
         }
-        match self.db.transact(|tx| Box::pin(self.record(tx, &batch, clear.to_vec()))).await {
+        match self.db.transact(|tx| Box::pin(self.record(tx, &batch, clear))).await {
             Ok((settled, onward)) => {
                 total += settled;
-                jobs.extend(onward);
+                start(onward);
             }
             Err(error) if error.is_transient() => return Err(error),
             Err(_) => {
@@ -46,8 +46,9 @@ impl<S: Saga> Orchestrator<S> {
         Ok(total)
     }
 
-    async fn record(&self, tx: &mut Tx<'_>, batch: &Batch<'_, S>, mut clear: Vec<Lane>) -> Result<(Settled, Vec<Job>)> {
+    async fn record(&self, tx: &mut Tx<'_>, batch: &Batch<'_, S>, clear: &[Lane]) -> Result<(Settled, Vec<Job>)> {
         let holders = lease::holders(tx, "ek_sagas", batch.iter().map(|(it, _)| it.run.id.clone()).collect()).await?;
+        let mut clear = pause::open(tx, clear).await?;
         let (mut runs, mut writes, mut onward, now) = (Vec::new(), Writes::default(), Vec::new(), tx.now());
         // Nothing else changes a leased run, so while the lease holds, the run is as it was claimed.
         for (report, outcome) in batch.iter().filter(|(it, _)| holders.contains(&(it.run.id.clone(), it.run.lease))) {
@@ -87,7 +88,7 @@ impl<S: Saga> Orchestrator<S> {
 
     async fn commit(&self, report: &Attempted<S::Input>, outcome: &Outcome) -> Result<Settled> {
         let batch = &[(report, outcome)];
-        Ok(self.db.transact(|tx| Box::pin(self.record(tx, batch, Vec::new()))).await?.0)
+        Ok(self.db.transact(|tx| Box::pin(self.record(tx, batch, &[]))).await?.0)
     }
 }
 
