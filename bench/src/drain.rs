@@ -14,8 +14,8 @@ use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 pub const MESSAGES: usize = 100_000;
-/// How many a worker may hold at once. The peer has a size of its own, with which it is quickest.
-const BATCH: usize = 1000;
+/// How many a worker may hold at once. Each side has the size with which it is quickest.
+const BATCH: usize = 2000;
 pub const PEER_BATCH: usize = 500;
 const KEYS: usize = 10_000;
 

@@ -62,7 +62,9 @@ pub async fn enqueue(tx: &mut Tx<'_>, messages: &[Message]) -> Result<Vec<String
     let columns =
         "message_id, topic, subject, ordering_key, payload, correlation_id, traceparent, not_before, created_at";
     let mut rows = Rows::new("ek_outbox", columns);
-    let ids: Vec<_> = messages.iter().map(|_| id::new(tx.now())).collect();
+    let mut ids: Vec<_> = messages.iter().map(|_| id::new(tx.now())).collect();
+    // Neighbours in the outbox are then neighbours in the index of ids, which routing has to write again.
+    ids.sort();
     for (id, Message { topic, payload, subject, ordering_key, not_before, trace }) in ids.iter().zip(messages) {
         valid::key("topic", topic)?;
         valid::optional_key("subject", subject.as_deref())?;
