@@ -39,8 +39,10 @@ fn deck(random: &mut SmallRng, has_server: bool) -> Vec<Fault> {
         [Weather::Down, Weather::LookupsDown],
     );
     let (service, weather) = (*services.choose(random).unwrap(), *weathers.choose(random).unwrap());
-    // Past five minutes the remotes refuse its signatures.
-    let skew = *["+2m", "-2m", "+3h", "-3h", "+400d"].choose(random).unwrap();
+    // Past five minutes the remotes refuse its signatures. SQLite's clock is its process's, so there a skew is a jump
+    // of the database's clock, and work is late by as much.
+    let skews: &[_] = if has_server { &["+2m", "-2m", "+3h", "-3h", "+400d"] } else { &["+20", "-20"] };
+    let skew = *skews.choose(random).unwrap();
     let [server, other_server, worker, other_worker, skewed] =
         [0, 0, 2, 2, 0].map(|first| first + random.random_range(0..2));
     let anyone = random.random_range(0..4);

@@ -109,7 +109,10 @@ async fn judge(world: &World, orders: usize) -> bool {
     for path in std::fs::read_dir(&world.folder).unwrap().map(|entry| entry.unwrap().path()) {
         let log =
             if path.extension() == Some("log".as_ref()) { std::fs::read_to_string(path).unwrap() } else { continue };
-        let errors = log.lines().filter(|line| line.contains("panicked") || line.contains("ERROR"));
+        // To sqlx, a new connection that is cut is an error.
+        let errors = log
+            .lines()
+            .filter(|line| line.contains("panicked") || line.contains("ERROR") && !line.contains("ERROR sqlx"));
         breaches.extend(errors.map(|line| Breach { rule: "a process logged an error", record: line.into() }));
     }
 
