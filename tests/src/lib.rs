@@ -26,7 +26,7 @@ pub use self::shop::{Shop, config, order, submission};
 pub use self::staff::Staff;
 pub use self::store::Store;
 pub use self::theirs::Theirs;
-pub use self::window::{Screen, Window};
+pub use self::window::{PASSWORD, Screen, Window};
 pub use self::wire::{Cut, Wire};
 
 /// Runs each `async fn(&Store)` on the listed engines, in a new database. Afterwards the stored data must pass

@@ -14,6 +14,9 @@ use tokio::sync::{Mutex, MutexGuard};
 
 use crate::{Group, closed_port, eventually, program};
 
+/// Of every user that a test makes.
+pub const PASSWORD: &str = "correct horse battery";
+
 /// There is one screen and one keyboard focus.
 static SCREEN: Mutex<()> = Mutex::const_new(());
 
@@ -174,6 +177,36 @@ impl Window {
         self.find("//*[@name='search']").await;
         self.press("\u{e009}k\u{e000}").await;
         self.press(&format!("{number}\u{e007}")).await;
+    }
+
+    pub async fn connect(&self, url: &str) {
+        self.fill("name", "Tea shop").await;
+        self.fill("url", url).await;
+        self.click("Connect").await;
+    }
+
+    pub async fn sign_in(&self, user: &str) {
+        self.fill("user", user).await;
+        self.fill("password", &format!("{PASSWORD}\n")).await;
+        self.find("//nav").await;
+    }
+
+    /// Gives a reason in the dialog that is open, and confirms.
+    pub async fn confirm(&self, button: &str) {
+        self.fill("reason", "Agreed on the phone").await;
+        self.click(button).await;
+    }
+
+    pub async fn drop_file(&self, name: &str, text: &str) {
+        self.find("//label[contains(@class, 'drop')]").await;
+        let drop = format!(
+            "const dataTransfer = new DataTransfer();
+             dataTransfer.items.add(new File([{}], {}));
+             document.querySelector('.drop').dispatchEvent(new DragEvent('drop', {{dataTransfer, bubbles: true, cancelable: true}}));",
+            json!(text),
+            json!(name)
+        );
+        self.script(&drop).await;
     }
 
     pub async fn resize(&self, width: u32, height: u32) {

@@ -5,9 +5,9 @@ use std::time::Duration;
 use evenkeel_domain::State;
 use evenkeel_protocol::{Role, ask};
 use evenkeel_sandbox::Service;
-use evenkeel_tests::{Screen, Staff, order};
+use evenkeel_tests::{PASSWORD, Screen, Staff, order};
 
-use crate::office::{Office, PASSWORD, postgres};
+use crate::office::{Office, postgres};
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_admin_sets_the_policy_and_adds_an_operator_who_pauses_a_remote() {

@@ -5,12 +5,10 @@ use std::time::Duration;
 use evenkeel_core::Engine;
 use evenkeel_orders::{Adjustment, NewOrder};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Shop, Store, Window, Wire, closed_port, on_servers, order};
+use evenkeel_tests::{PASSWORD, Shop, Store, Window, Wire, closed_port, on_servers, order};
 use url::Url;
 
 on_servers!(a_server_is_set_up_watched_lost_and_found_again);
-
-const PASSWORD: &str = "correct horse battery";
 
 async fn rows_stay_put_under_the_pointer(window: &Window, shop: &Shop<'_>) {
     window.click("Sagas in flight").await;

@@ -7,10 +7,8 @@ use evenkeel_core::{Engine, sql};
 use evenkeel_domain::State;
 use evenkeel_protocol::{Password, Role};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Screen, Server, Shop, Store, Window, config, eventually, order};
+use evenkeel_tests::{PASSWORD, Screen, Server, Shop, Store, Window, config, eventually, order};
 use tempfile::TempDir;
-
-pub const PASSWORD: &str = "correct horse battery";
 
 pub struct Office<'s> {
     pub shop: Shop<'s>,
@@ -86,25 +84,5 @@ impl<'s> Office<'s> {
 
     pub async fn close(self) {
         assert_eq!(self.server.terminate().await, Some(0));
-    }
-}
-
-impl Window {
-    pub async fn connect(&self, url: &str) {
-        self.fill("name", "Tea shop").await;
-        self.fill("url", url).await;
-        self.click("Connect").await;
-    }
-
-    pub async fn sign_in(&self, user: &str) {
-        self.fill("user", user).await;
-        self.fill("password", &format!("{PASSWORD}\n")).await;
-        self.find("//nav").await;
-    }
-
-    /// Gives a reason in the dialog that is open, and confirms.
-    pub async fn confirm(&self, button: &str) {
-        self.fill("reason", "Agreed on the phone").await;
-        self.click(button).await;
     }
 }

@@ -4,24 +4,9 @@ use std::time::Duration;
 
 use evenkeel_domain::State;
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Screen, Shop, Window};
-use serde_json::json;
+use evenkeel_tests::{Screen, Shop};
 
 use crate::office::{Office, postgres};
-
-impl Window {
-    async fn drop_file(&self, name: &str, text: &str) {
-        self.find("//label[contains(@class, 'drop')]").await;
-        let drop = format!(
-            "const dataTransfer = new DataTransfer();
-             dataTransfer.items.add(new File([{}], {}));
-             document.querySelector('.drop').dispatchEvent(new DragEvent('drop', {{dataTransfer, bubbles: true, cancelable: true}}));",
-            json!(text),
-            json!(name)
-        );
-        self.script(&drop).await;
-    }
-}
 
 #[tokio::test(flavor = "multi_thread")]
 async fn finance_maps_a_dropped_file_and_an_operator_refunds_the_payment_that_it_shows() {

@@ -5,11 +5,11 @@ use evenkeel_domain::{Language, State};
 use evenkeel_orders::{Line, NewOrder};
 use evenkeel_protocol::{Acted, BulkAction, Change, Deed, Limit, Password, Role, ask};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{Screen, Staff, Store, Window, order};
+use evenkeel_tests::{PASSWORD, Screen, Staff, Store, Window, order};
 use evenkeel_words::{in_language, text};
 use tempfile::TempDir;
 
-use crate::office::{Office, PASSWORD, postgres};
+use crate::office::{Office, postgres};
 
 struct Tour<'w> {
     window: &'w Window,

@@ -2,10 +2,9 @@
 
 use evenkeel_core::Engine;
 use evenkeel_sandbox::{Sandbox, Service};
-use evenkeel_tests::{Theirs, Window, Wire};
+use evenkeel_tests::{PASSWORD, Theirs, Window, Wire};
 use tempfile::TempDir;
 
-const PASSWORD: &str = "correct horse battery";
 const MISMATCH: &str = "//tr[contains(., 'Paid at the provider, “Closed” in your table')]";
 
 async fn become_the_first_admin(window: &Window) {
