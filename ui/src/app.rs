@@ -8,6 +8,7 @@ use evenkeel_protocol::{Ask, Book, Failure, Opened, Permission, Pulse, Session, 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::lasting::Lasting;
 use crate::pages::{Browsing, Queue};
 use crate::preferences::Preferences;
 use crate::{backend, entrance, frame};
@@ -51,37 +52,37 @@ pub struct Editing {
 
 #[derive(Clone, Copy)]
 pub struct App {
-    pub opened: RwSignal<Option<Opened>>,
-    pub session: RwSignal<Option<Session>>,
-    pub route: RwSignal<Route>,
+    pub opened: Lasting<Option<Opened>>,
+    pub session: Lasting<Option<Session>>,
+    pub route: Lasting<Route>,
     /// The page that a case was opened from.
     pub behind: StoredValue<Route>,
     /// Whether any worker is alive.
-    pub has_workers: RwSignal<bool>,
+    pub has_workers: Lasting<bool>,
     /// No keyring would take the password of the source that was saved last.
-    pub password_not_kept: RwSignal<bool>,
+    pub password_not_kept: Lasting<bool>,
     /// The cases of the list that was last opened from, for "next case".
-    pub queue: RwSignal<Vec<String>>,
+    pub queue: Lasting<Vec<String>>,
     /// The group that is chosen in Needs attention. It is kept while one of its cases is open.
-    pub chosen_group: RwSignal<Option<Filter>>,
+    pub chosen_group: Lasting<Option<Filter>>,
     pub chosen_queue: RwSignal<Queue>,
     pub browsing: Browsing,
     /// What is being typed, by user and by what it is for.
     pub drafts: StoredValue<HashMap<(String, String), String>>,
-    pub preferences: RwSignal<Preferences>,
+    pub preferences: Lasting<Preferences>,
     /// The last sign-in ended without the person asking for it.
-    pub was_signed_out: RwSignal<bool>,
-    pub approvals_waived: RwSignal<bool>,
-    pub approvals: RwSignal<i64>,
+    pub was_signed_out: Lasting<bool>,
+    pub approvals_waived: Lasting<bool>,
+    pub approvals: Lasting<i64>,
     /// The page of the list of open records that was looked at last.
     pub list_page: StoredValue<(Filter, u32)>,
     /// The database's time, ticking each second.
-    pub now: RwSignal<Timestamp>,
+    pub now: Lasting<Timestamp>,
     skew_ms: StoredValue<i64>,
     /// Asks every live view to refresh, unless it is still waiting for a reply.
-    pub poll: Trigger,
+    pub poll: Lasting<()>,
     /// Counts the changes made from this window. After one, even a reply that is on its way is out of date.
-    pub changes: RwSignal<u64>,
+    pub changes: Lasting<u64>,
     /// Whether the last connection has yet to be opened by itself.
     pub launching: StoredValue<bool>,
 }
@@ -92,26 +93,26 @@ pub fn use_app() -> App {
 
 pub fn root() -> impl IntoView {
     let app = App {
-        opened: RwSignal::new(None),
-        session: RwSignal::new(None),
-        route: RwSignal::new(Route::Overview),
+        opened: Lasting::new(None),
+        session: Lasting::new(None),
+        route: Lasting::new(Route::Overview),
         behind: StoredValue::new(Route::Overview),
-        has_workers: RwSignal::new(false),
-        password_not_kept: RwSignal::new(false),
-        queue: RwSignal::default(),
-        chosen_group: RwSignal::default(),
+        has_workers: Lasting::new(false),
+        password_not_kept: Lasting::new(false),
+        queue: Lasting::new(Vec::new()),
+        chosen_group: Lasting::new(None),
         chosen_queue: RwSignal::default(),
         browsing: Browsing::new(),
         drafts: StoredValue::default(),
-        preferences: RwSignal::new(Preferences::load()),
-        was_signed_out: RwSignal::new(false),
-        approvals_waived: RwSignal::new(false),
-        approvals: RwSignal::new(0),
+        preferences: Lasting::new(Preferences::load()),
+        was_signed_out: Lasting::new(false),
+        approvals_waived: Lasting::new(false),
+        approvals: Lasting::new(0),
         list_page: StoredValue::default(),
-        now: RwSignal::new(local_now()),
+        now: Lasting::new(local_now()),
         skew_ms: StoredValue::new(0),
-        poll: Trigger::new(),
-        changes: RwSignal::new(0),
+        poll: Lasting::new(()),
+        changes: Lasting::new(0),
         launching: StoredValue::new(true),
     };
     provide_context(app);
@@ -275,6 +276,7 @@ impl App {
             self.session.set(None);
             self.opened.set(None);
             self.route.set(Route::Overview);
+            let _ = window().location().set_hash("");
             self.chosen_group.set(None);
             self.drafts.write_value().clear();
             self.browsing.begin(Book::Orders);

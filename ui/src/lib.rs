@@ -9,6 +9,7 @@ mod entrance;
 mod export;
 mod forms;
 mod frame;
+mod lasting;
 mod live;
 mod pages;
 mod preferences;

@@ -9,6 +9,7 @@ use plotters::prelude::*;
 
 use crate::app::{Route, use_app};
 use crate::chart::{self, Area, Drawn, LINE};
+use crate::lasting::Lasting;
 use crate::live::live;
 use crate::widgets::{empty, tabs};
 use crate::{clock, pages};
@@ -56,7 +57,7 @@ impl Measure {
 pub fn history() -> impl IntoView {
     let (span, measure) = (RwSignal::new(Span::Hour), RwSignal::new(Measure::Backlog));
     let (history, node) = (live(move || ask::GetHistory { span: span.get() }), NodeRef::<html::Div>::new());
-    let (width, pointer) = (chart::width_of(node), RwSignal::new(None::<i32>));
+    let (width, pointer) = (chart::width_of(node), Lasting::new(None::<i32>));
     let app = use_app();
     let moved = move |event: web_sys::MouseEvent| {
         pointer.set(node.get().map(|node| event.client_x() - node.get_bounding_client_rect().left() as i32));
