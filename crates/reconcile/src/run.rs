@@ -67,15 +67,16 @@ impl Run<'_> {
         self.turn.write(|tx| Box::pin(statements::advance(tx, self.id, stage, done, total))).await
     }
 
+    #[tracing::instrument(name = "reconcile", skip_all, fields(statement = self.id, remote = self.turn.remote))]
     pub async fn stages(
         &self,
         path: PathBuf,
         mapping: Option<&ColumnMapping>,
         zone: Option<String>,
     ) -> Result<Reconciled, Halt> {
-        let Turn { db, remote, .. } = self.turn;
         self.advance(Stage::Reading, 0, 0).await?;
-        let saved = db.snapshot(|tx| Box::pin(mappings::all(tx))).await?.into_iter().map(|(_, mapping)| mapping);
+        let saved =
+            self.turn.db.snapshot(|tx| Box::pin(mappings::all(tx))).await?.into_iter().map(|(_, mapping)| mapping);
         let mappings: Vec<_> = mapping.cloned().into_iter().chain(saved).collect();
         let statement =
             spawn_blocking(move || Statement::open(&path, &mappings, zone.as_deref())).await.map_err(panicked)??;
@@ -88,8 +89,7 @@ impl Run<'_> {
             _ => Ok(()),
         }?;
 
-        let books = Books::of(self.sources, remote).await?;
-        books.require_amounts(remote)?;
+        let books = self.books().await?;
         let (known_rows, is_ours) = self.import(statement, &books).await?;
         // A short file of which nothing is known may be another shop's, and then says nothing of what is missing here.
         if !is_ours {
@@ -100,7 +100,13 @@ impl Run<'_> {
 
     pub async fn without_rows(&self, times: Range<Timestamp>) -> Result<Reconciled, Halt> {
         let summary = Summary::of_nothing(Format::NoBill, times);
-        self.after_import(Books::of(self.sources, &self.turn.remote).await?, summary, 0).await
+        self.after_import(self.books().await?, summary, 0).await
+    }
+
+    async fn books(&self) -> Result<Books, Halt> {
+        let books = Books::of(self.sources, &self.turn.remote).await?;
+        books.require_amounts(&self.turn.remote)?;
+        Ok(books)
     }
 
     async fn after_import(&self, mut books: Books, summary: Summary, known_rows: i64) -> Result<Reconciled, Halt> {

@@ -1,7 +1,7 @@
 //! Statements against a watched table.
 
-use evenkeel_domain::{Cause, Discrepancy, FlawKind};
-use evenkeel_protocol::{Acted, Advice, Role, Situation};
+use evenkeel_domain::{Bill, Bills, Cause, Discrepancy, Fault, FlawKind, Timestamp};
+use evenkeel_protocol::{Acted, Advice, Role, Situation, ask};
 use evenkeel_tests::{Store, on_every_engine};
 
 use super::{CLOSED, Legacy, MINUTE, SHIPPED, UNPAID};
@@ -68,6 +68,20 @@ async fn a_missing_payment_that_a_later_file_lists_under_another_number_is_no_lo
     legacy.finish().await;
 }
 
+/// A provider that has no bill, because nothing was paid.
+struct NoBill;
+
+#[async_trait::async_trait]
+impl Bills for NoBill {
+    fn last_day(&self, _: Timestamp) -> i64 {
+        1
+    }
+
+    async fn download(&self, _: i64, _: &mut (dyn std::io::Write + Send)) -> Result<Bill, Fault> {
+        Ok(Bill { name: "a quiet day".into(), quiet: Some(Timestamp(0)..Timestamp(AT)) })
+    }
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn nothing_is_said_to_match_books_that_have_no_amounts() {
     for (line, kind) in [("amount = ", FlawKind::NoAmounts), ("check = ", FlawKind::NoBooks)] {
@@ -79,6 +93,11 @@ async fn nothing_is_said_to_match_books_that_have_no_amounts() {
         let id = finance.hand_in("bill.csv", &bill([payment("Tfine", 1, AT)])).await;
         legacy.work(MINUTE).await;
         assert_eq!(outcome(&finance, &id).await.unwrap_err().kind, kind);
+
+        let quiet: std::sync::Arc<dyn Bills> = std::sync::Arc::new(NoBill);
+        evenkeel_reconcile::bills::pass(legacy.workers.sources(), &[("payments".into(), quiet)].into()).await.unwrap();
+        let day = finance.ask(ask::GetReconciliation).await.unwrap().statements.remove(0);
+        assert_eq!((&*day.name, day.outcome.unwrap().unwrap_err().kind), ("a quiet day", kind));
         legacy.finish().await;
     }
 }
