@@ -12,6 +12,11 @@ const TARGET: &str = "wasm32-unknown-unknown";
 const SOURCES: [&str; 7] =
     ["ui", "crates/domain", "crates/protocol", "crates/words", "icons/icon.svg", "Cargo.toml", "Cargo.lock"];
 
+/// The wasm is compiled while its bindings load. This is a file because the content policy allows no inline script.
+const START: &str = "const compiled = WebAssembly.compileStreaming(fetch('evenkeel_ui_bg.wasm'));
+import('./evenkeel_ui.js').then(ui => ui.default({ module_or_path: compiled }));
+";
+
 fn main() -> Result<()> {
     let workspace = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../..");
     for source in SOURCES {
@@ -29,8 +34,7 @@ fn main() -> Result<()> {
         .omit_default_module_path(false)
         .remove_name_section(true)
         .generate(&site)?;
-    // The content policy allows no inline script.
-    fs::write(site.join("start.js"), "import init from './evenkeel_ui.js';\ninit();\n")?;
+    fs::write(site.join("start.js"), START)?;
     fs::copy(workspace.join("icons/icon.svg"), site.join("icon.svg"))?;
 
     let mut table = String::new();

@@ -4,13 +4,16 @@
 
 mod assets;
 mod keyring;
+mod link;
 mod notification;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Parser;
-use evenkeel_app::desktop::{AskedFor, Desktop, default_home};
+use evenkeel_app::Folders;
+use evenkeel_app::desktop::Desktop;
 use tauri::{Manager, RunEvent, State};
 
 /// Evenkeel's desktop console.
@@ -23,7 +26,7 @@ struct Arguments {
     /// Open the demo shop
     #[arg(long)]
     demo: bool,
-    /// Where saved connections and the demo are kept [default: the platform's data folder]
+    /// Where saved connections, the demo and logs are kept [default: the platform's usual folders]
     #[arg(long, value_name = "FOLDER", env = "EVENKEEL_HOME")]
     home: Option<PathBuf>,
 }
@@ -35,22 +38,33 @@ async fn request(desktop: State<'_, Desktop>, envelope: String) -> Result<String
 }
 
 fn main() -> anyhow::Result<()> {
-    let arguments = Arguments::parse();
-    evenkeel_app::start_logging();
-    let home = arguments.home.or_else(default_home).context("this account has no home folder; give --home")?;
+    let Arguments { case, demo, home } = Arguments::parse();
+    let folders = Folders::new(home.as_deref()).context("this account has no home folder; give --home")?;
+    let mut telemetry = Some(evenkeel_app::telemetry::start(Some(&folders.logs))?);
+    let mut context = tauri::generate_context!(assets = assets::Embedded);
+    context.config_mut().app.windows[0].url = link::first_page(case.as_deref());
+    // One app runs for each home. A second start hands its link to that one.
+    if let Some(home) = &home {
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(std::path::absolute(home)?);
+        context.config_mut().identifier += &format!(".h{name:x}");
+    }
     tauri::Builder::default()
-        .manage(Desktop::new(
-            &home,
-            keyring::Keyring,
-            notification::show,
-            AskedFor { demo: arguments.demo, case: arguments.case },
-        ))
+        .plugin(tauri_plugin_single_instance::init(|app, words, _| link::follow(app, words)))
+        .manage(Desktop::new(folders, keyring::Keyring, notification::show, demo))
         .invoke_handler(tauri::generate_handler![request])
-        .build(tauri::generate_context!(assets = assets::Embedded))?
-        .run(|app, event| {
-            if let RunEvent::Exit = event {
-                tauri::async_runtime::block_on(app.state::<Desktop>().close());
+        .build(context)?
+        .run(move |app, event| match event {
+            RunEvent::Ready => {
+                let app = app.clone();
+                tauri::async_runtime::spawn(async move { app.state::<Desktop>().prepare().await });
             }
+            #[cfg(target_os = "macos")]
+            RunEvent::Opened { urls } => link::follow(app, urls),
+            RunEvent::Exit => {
+                tauri::async_runtime::block_on(app.state::<Desktop>().close());
+                drop(telemetry.take());
+            }
+            _ => {}
         });
     Ok(())
 }

@@ -62,7 +62,11 @@ async fn a_callback_that_beats_the_reply_to_our_call_is_booked_once(store: &Stor
     shop.submit("R", &order("A")).await.unwrap();
     let secret = shop.sandbox.secret().into();
     let provider = std::sync::Arc::new(
-        evenkeel_remotes::HttpRemote::new(&shop.sandbox.url(Payments), &secret, Duration::from_secs(1)).unwrap(),
+        evenkeel_remotes::HttpRemote::new(
+            evenkeel_remotes::Line::new(&shop.sandbox.url(Payments), Duration::from_secs(1)),
+            &secret,
+        )
+        .unwrap(),
     );
     let (worker, _) = shop.orders().orchestrators(Settings::default(), |_| Some(provider.clone())).await.unwrap();
     let reply = worker.perform(worker.claim(&worker.lanes()).await.unwrap().remove(0)).await;

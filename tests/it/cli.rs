@@ -1,6 +1,5 @@
 //! The `evenkeel` binary.
 
-use std::process::Stdio;
 use std::time::Duration;
 
 use evenkeel_console::Entrance;
@@ -9,11 +8,11 @@ use evenkeel_domain::State;
 use evenkeel_protocol::{Password, Role, ask};
 use evenkeel_sandbox::{Quirk, Service};
 use evenkeel_tests::{
-    Shop, Staff, Store, closed_port, config, eventually, on_every_engine, on_servers, order, program,
+    Shop, Staff, Store, closed_port, config, ended, evenkeel, eventually, on_every_engine, on_servers, order, run,
 };
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
-use tokio::process::{Child, Command};
+use tokio::process::Command;
 
 on_every_engine!(
     migrate_is_safe_twice_and_from_many_processes,
@@ -25,27 +24,6 @@ on_every_engine!(
     a_newer_schema_is_refused_plainly_and_left_alone,
 );
 on_servers!(a_wrong_password_or_address_gets_a_plain_message, a_worker_s_own_clock_decides_nothing);
-
-fn evenkeel(store: &Store, arguments: &str) -> Command {
-    let mut command = Command::new(program("evenkeel"));
-    command.args(arguments.split(' ')).env("EVENKEEL_DATABASE_URL", &store.url).current_dir(store.folder());
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
-    command
-}
-
-/// The exit code, stdout and stderr.
-async fn ended(child: Child) -> (i32, String, String) {
-    let output = child.wait_with_output().await.unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
-
-async fn run(store: &Store, arguments: &str) -> (i32, String, String) {
-    ended(evenkeel(store, arguments).spawn().unwrap()).await
-}
 
 fn configure(shop: &Shop<'_>, more: &str) {
     std::fs::write(shop.store.folder().join("evenkeel.toml"), config(&shop.sandbox) + more).unwrap();

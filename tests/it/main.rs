@@ -20,6 +20,7 @@ mod destinations;
 mod groups;
 mod ledger;
 mod models;
+mod operating;
 mod outbox;
 mod own_sagas;
 mod peers;

@@ -1,7 +1,7 @@
 //! Software that we did not write agrees with us.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -9,7 +9,10 @@ use evenkeel_core::{Engine, sql};
 use evenkeel_domain::{Cause, State};
 use evenkeel_remotes::wechat::PlatformKeys;
 use evenkeel_sandbox::{Dialect, Notice, STRIPE_KEY, Service};
-use evenkeel_tests::{Api, Group, Server, Shop, Store, closed_port, config, eventually, order, program, sample};
+use evenkeel_tests::{
+    Api, Authority, Group, Server, Shop, Store, closed_port, config, eventually, order, output, program, repository,
+    sample,
+};
 use lapin::options::{BasicGetOptions, QueueDeclareOptions};
 use lapin::{Connection, ConnectionProperties};
 use serde_json::{Value, json};
@@ -17,22 +20,11 @@ use tokio::process::Command;
 
 const SECRET: &str = "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY=";
 
-fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
-}
-
 fn python(name: &str) -> Command {
     let folder = std::env::var("EVENKEEL_TEST_PYTHON").expect("run the tests with scripts/test");
     let mut command = Command::new(Path::new(&folder).join(name));
     command.env("PYTHONDONTWRITEBYTECODE", "1").kill_on_drop(true);
     command
-}
-
-async fn output(command: &mut Command) -> String {
-    let output = command.output().await.unwrap();
-    let text = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(output.status.success(), "{text}{}", String::from_utf8_lossy(&output.stderr));
-    text
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -136,6 +128,9 @@ async fn a_grpcio_server_works_as_a_step_and_a_subscriber() {
         state("unreachable").await.0 == State::Done && fs::read_to_string(&log).unwrap().contains("Deliver note.added")
     );
 
+    Authority::assert_verified(&format!("kind = 'grpc'\nurl = 'https://HOST'\nsecret = '{SECRET}'"), port, &["h2"])
+        .await;
+
     for (mood, at_first, calls, at_last) in [
         ("FAILED_PRECONDITION", State::Undone, "Execute Cancel", State::Undone),
         ("UNAVAILABLE", State::Unknown, "Execute Check Execute", State::Done),
@@ -185,7 +180,12 @@ async fn rabbitmq_confirms_messages_and_an_unroutable_one_is_not_delivered() {
     );
     let shop = Shop::configured(&store, |config| config + &more).await;
     let add = async |topic: &str| {
-        store.execute(sql!("INSERT INTO ek_outbox (topic, payload) VALUES (?, '{\"n\": 1}')", topic)).await
+        store
+            .execute(sql!(
+                "INSERT INTO ek_outbox (topic, payload, traceparent) VALUES (?, '{\"n\": 1}', 'passed-on')",
+                topic
+            ))
+            .await
     };
     let open =
         || store.rows::<(String, String)>("SELECT DISTINCT topic, detail FROM ek_deliveries WHERE finished_at IS NULL");
@@ -215,6 +215,8 @@ async fn rabbitmq_confirms_messages_and_an_unroutable_one_is_not_delivered() {
             (&event["type"], &event["data"], *message.properties.delivery_mode()),
             (&json!("note.wanted"), &json!({"n": 1}), Some(2))
         );
+        let headers = message.properties.headers().as_ref().unwrap();
+        assert_eq!(headers.inner()["traceparent"].as_long_string().unwrap().as_bytes(), b"passed-on");
         ids.push(message.properties.message_id().as_ref().unwrap().to_string());
     }
     ids.sort();
@@ -222,6 +224,8 @@ async fn rabbitmq_confirms_messages_and_an_unroutable_one_is_not_delivered() {
         ids,
         store.column::<String>("SELECT message_id FROM ek_outbox WHERE topic = 'note.wanted' ORDER BY 1").await
     );
+
+    Authority::assert_verified("kind = 'rabbitmq'\nurl = 'amqps://guest:guest@HOST/%2f'", port, &[]).await;
 
     drop(broker);
     shop.retry().await;

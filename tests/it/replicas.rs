@@ -14,26 +14,18 @@ use tempfile::TempDir;
 
 async fn pair(engine: Engine, folder: &Path) -> (Server, Server) {
     if engine == Engine::Postgres {
-        let (run, url) = (
-            "postgres --unix_socket_directories= -h 127.0.0.1 --fsync=off -D",
-            "postgres://shop@127.0.0.1:PORT/postgres",
-        );
-        Server::prepare(folder, "initdb -D primary -U shop --auth=trust --no-sync --locale=C").await;
-        let primary = Server::start(folder, &format!("{run} primary"), url).await;
+        let primary = Server::postgres(folder, "--fsync=off").await;
         Server::prepare(
             folder,
             &format!("pg_basebackup -D replica -R -N -c fast -U shop -h 127.0.0.1 -p {}", primary.port),
         )
         .await;
-        return (primary, Server::start(folder, &format!("{run} replica"), url).await);
+        let run = "postgres --unix_socket_directories= -h 127.0.0.1 --fsync=off -D replica";
+        return (primary, Server::start(folder, run, "postgres://shop@127.0.0.1:PORT/postgres").await);
     }
     let mariadb = async |id: u32| {
-        let data = format!("--no-defaults --datadir={}/{id} --innodb-log-file-size=8M", folder.display());
-        Server::prepare(folder, &format!("mariadb-install-db {data} --auth-root-authentication-method=normal")).await;
-        let run = format!(
-            "mariadbd {data} --socket=s --bind-address=127.0.0.1 --skip-name-resolve --log-bin=log --server-id={id}"
-        );
-        Server::start(folder, &run, "mysql://root@127.0.0.1:PORT/test").await
+        let options = format!("--innodb-log-file-size=8M --skip-name-resolve --log-bin=log --server-id={id}");
+        Server::mariadb(folder, &id.to_string(), &options).await
     };
     let (primary, replica) = (mariadb(1).await, mariadb(2).await);
     let follow = format!(
@@ -55,6 +47,10 @@ async fn a_replica_s_lag_is_shown_and_makes_no_mismatch(engine: Engine) {
     )
     .await;
     eventually("it is copied", async || script(&replica.url, "SELECT 1 / COUNT(*) FROM t".into()).await.is_ok()).await;
+    for (server, verdict) in [(&primary, "ok       primary"), (&replica, "PROBLEM  primary: it is a replica")] {
+        let (_, said, _) = evenkeel_tests::run(&own, &format!("doctor --database {}", server.url)).await;
+        assert!(said.contains(verdict), "{said}");
+    }
     let (pause, resume) = match engine {
         Engine::Postgres => ("SELECT pg_wal_replay_pause()", "SELECT pg_wal_replay_resume()"),
         _ => (

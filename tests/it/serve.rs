@@ -59,8 +59,7 @@ async fn servers_share_a_database_ride_out_its_absence_and_stop_cleanly(store: &
 
 async fn a_commit_that_is_not_confirmed_is_a_503_that_a_repeat_settles(store: &Store) {
     let wire = Wire::to(store).await;
-    let mut cut_off = Store::empty(evenkeel_core::Engine::Sqlite).await;
-    cut_off.db = evenkeel_core::Db::open(&wire.url).await.unwrap();
+    let cut_off = Store::at(wire.url.clone()).await;
     let api = Api::of(&Shop::new(&cut_off).await).await;
     wire.cut_next_commit(Cut::Reply);
     assert_eq!(api.post("/v1/orders", "K", json!(order("A"))).await.problem(), (503, "outcome_unknown"));

@@ -14,8 +14,8 @@ const FEW: i64 = 100_000;
 const OPEN: i64 = 10_000;
 const ROUNDS: usize = 21;
 
-struct Shelf {
-    store: Store,
+pub struct Shelf {
+    pub store: Store,
     staff: Staff,
     orders: i64,
     /// The time of the order with a number is this, and a millisecond for each.
@@ -26,7 +26,7 @@ impl Shelf {
     /// Each order has a row in each table that grows with orders. A fifth of the open ones are paid and blocked, and
     /// are spread evenly through history. The others are the latest: three fifths wait for their customer, and one
     /// fifth's payment is unknown.
-    async fn new(engine: Engine, orders: i64, open: i64) -> Self {
+    pub async fn new(engine: Engine, orders: i64, open: i64) -> Self {
         let store = Store::new(engine).await;
         Shop::new(&store).await.place("A", &[]).await;
         let epoch = store.db.now().await.unwrap().0 - FIRST - orders;
@@ -53,6 +53,7 @@ impl Shelf {
                            amount, unit, version, since, stuck_at, lane, step, state, cause, risk, due_at, finished_at)",
                 format!("k, 'checkout', k, k, '', '', k, {at}, '', 'forward', n % 9973, 'CNY', 4, {at}, {at} + 300000, '', {}", saga.join(", ")),
             ),
+            ("ek_audit", format!("n, {at}, 'admin', k, '{{}}', ''")),
             ("ek_orders", format!("k, k, 1, 'CNY', 0, k, {at}")),
             ("ek_requests", format!("k, 'submit_order', 'shop', '', '', k, {at}")),
             ("ek_entries", format!("n, k, 1, 'CNY', 'payment', k, 1, k, k, NULL, {at}")),
@@ -101,6 +102,11 @@ impl Shelf {
         );
     }
 
+    async fn audit(&self) {
+        let page = ask::ListAudit { filter: Default::default(), before: Some(self.any_order()) };
+        assert!(self.staff.ask(page).await.unwrap().has_more);
+    }
+
     async fn browse(&self, book: Book) {
         let number = self.any_order();
         let after = Some(Cursor(self.epoch + number, number.to_string()));
@@ -117,6 +123,7 @@ async fn milliseconds(work: impl Future) -> f64 {
 pub async fn with_history(engine: Engine, orders: i64) -> Vec<Row> {
     let (short, long) = (Shelf::new(engine, FEW, OPEN).await, Shelf::new(engine, orders, OPEN).await);
     let (mut rows, mut counts) = (Vec::new(), Vec::new());
+    eprintln!("timing");
     macro_rules! compare {
         ($name:expr, $within:expr, |$shelf:ident| $work:expr) => {{
             let mut times = [Vec::new(), Vec::new()];
@@ -138,6 +145,7 @@ pub async fn with_history(engine: Engine, orders: i64) -> Vec<Row> {
     for book in [Book::Orders, Book::Outbox, Book::Ledger] {
         compare!(format!("{book:?}, any page"), 2.0, |shelf| shelf.browse(book));
     }
+    compare!("Audit log, any page", 2.0, |shelf| shelf.audit());
     for _ in 0..3 {
         counts.push(milliseconds(long.count_by_state()).await);
     }

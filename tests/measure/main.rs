@@ -56,7 +56,7 @@ async fn main() {
         Work::Http => http::run(engine).await,
         Work::Worker => worker::run(engine).await,
         Work::Launch => window::launch().await,
-        Work::Window { minutes } => window::left_open(minutes).await,
+        Work::Window { minutes } => window::left_open(engine, minutes).await,
         Work::Statement { rows, watched } => statements::run(engine, &rows, watched).await,
     };
     evenkeel_bench::print(&rows, false);

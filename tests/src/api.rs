@@ -53,6 +53,10 @@ impl Api {
         Self { url: url.into(), token: TOKEN.into(), client: Client::builder().no_proxy().build().unwrap() }
     }
 
+    pub fn bearing(self, token: &str) -> Self {
+        Self { token: token.into(), ..self }
+    }
+
     /// Serves the shop's API in this process. Its workers still run only when the test says so.
     pub async fn of(shop: &Shop<'_>) -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();

@@ -1,6 +1,9 @@
 //! What the tests stand on: a database of their own on each engine, a shop around it, and a wire that can be cut.
 
 mod api;
+mod authority;
+mod backup;
+mod command;
 mod own_server;
 mod planted;
 mod process;
@@ -19,10 +22,13 @@ use evenkeel_core::Error;
 use evenkeel_domain::Refusal;
 
 pub use self::api::{Api, Response};
+pub use self::authority::Authority;
+pub use self::backup::dump;
+pub use self::command::{ended, evenkeel, output, repository, run};
 pub use self::own_server::OwnServer;
 pub use self::planted::{Planted, Side};
 pub use self::process::{Group, Server, fake_clock, megabytes, signal};
-pub use self::shop::{Shop, config, order, submission};
+pub use self::shop::{Shop, config, order, submission, workers};
 pub use self::staff::Staff;
 pub use self::store::Store;
 pub use self::theirs::Theirs;

@@ -35,6 +35,22 @@ impl OwnServer {
         assert!(command(folder, line).status().await.unwrap().success(), "{line}");
     }
 
+    pub async fn postgres(folder: &Path, options: &str) -> Self {
+        Self::prepare(folder, "initdb -D data -U shop --auth=trust --no-sync --locale=C -E UTF8").await;
+        let run = format!("postgres -D data --unix_socket_directories= -h 127.0.0.1 {options}");
+        Self::start(folder, &run, "postgres://shop@127.0.0.1:PORT/postgres").await
+    }
+
+    /// `name` is that of its own folder within `folder`.
+    pub async fn mariadb(folder: &Path, name: &str, options: &str) -> Self {
+        let data = format!("--no-defaults --datadir={}/{name}", folder.display());
+        let prepare =
+            format!("mariadb-install-db {data} --innodb-log-file-size=8M --auth-root-authentication-method=normal");
+        Self::prepare(folder, &prepare).await;
+        let run = format!("mariadbd {data} --socket=s --bind-address=127.0.0.1 {options}");
+        Self::start(folder, &run, "mysql://root@127.0.0.1:PORT/test").await
+    }
+
     /// `PORT` in the URL stands for the one that it gets.
     pub async fn start(folder: &Path, line: &str, url: &str) -> Self {
         let port = closed_port().1;

@@ -77,11 +77,10 @@ impl Server {
     }
 
     pub async fn run(command: &mut Command) -> Self {
-        command
-            .args(["--listen", "127.0.0.1:0"])
-            .env("EVENKEEL_LOG", "error")
-            .stdout(Stdio::piped())
-            .kill_on_drop(true);
+        if command.as_std().get_envs().all(|(name, _)| name != "EVENKEEL_LOG") {
+            command.env("EVENKEEL_LOG", "error");
+        }
+        command.args(["--listen", "127.0.0.1:0"]).stdout(Stdio::piped()).kill_on_drop(true);
         let mut child = command.spawn().unwrap();
         let line = BufReader::new(child.stdout.as_mut().unwrap())
             .lines()

@@ -82,7 +82,7 @@ impl Store {
     }
 }
 
-async fn workers(store: &Store, config: &str) -> Workers {
+pub async fn workers(store: &Store, config: &str) -> Workers {
     Workers::new(&store.db, Plan::new(&Config::parse(config).unwrap()).unwrap()).await.unwrap()
 }
 

@@ -44,8 +44,13 @@ impl Store {
 
     /// A view of a SQLite file that something else owns.
     pub async fn of_file(path: &Path) -> Self {
-        let url = format!("sqlite:{}", path.display());
-        let mut store = Self { db: Db::open(&url).await.unwrap(), url, ..Self::empty(Engine::Sqlite).await };
+        Self::at(format!("sqlite:{}", path.display())).await
+    }
+
+    /// A view of any database that something else owns.
+    pub async fn at(url: String) -> Self {
+        let db = Db::open(&url).await.unwrap();
+        let mut store = Self { engine: db.engine(), db, url, ..Self::empty(Engine::Sqlite).await };
         store.database.db = store.db.clone();
         store
     }

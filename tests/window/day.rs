@@ -46,6 +46,10 @@ async fn support_has_a_sentence_for_the_customer_after_a_paste_and_enter() {
     app.sees("There are no such records now.").await;
     app.click("Snoozed").await;
     app.find("//tr[contains(., 'A-1') and contains(., 'support-1')]").await;
+    // A link that is opened while the app runs goes to that window.
+    let mut second = tokio::process::Command::new(evenkeel_tests::program("evenkeel-desktop"));
+    evenkeel_tests::output(second.arg(&link).env("EVENKEEL_HOME", office.home.path()).kill_on_drop(true)).await;
+    app.sees("support-1: Rang her back").await;
 
     let admin = office.browser(&screen, "admin-1", "").await;
     for button in ["Settings", "Users"] {

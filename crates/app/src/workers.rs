@@ -142,6 +142,19 @@ impl Running {
         self.spawn(|stop| evenkeel_server::serve(listener, flows, clients, site, stop));
     }
 
+    /// Also answers probes and gives metrics.
+    pub fn serve_health(&mut self, listener: TcpListener, flows: Arc<Flows>) {
+        self.spawn(|stop| evenkeel_server::serve_health(listener, flows, stop));
+    }
+
+    /// Waits for a task to end by itself, which none should. The process would then look alive and leave work undone.
+    pub async fn failure(&mut self) -> String {
+        match self.tasks.join_next().await {
+            Some(Err(error)) => error.to_string(),
+            _ => "it stopped".into(),
+        }
+    }
+
     /// It pauses only after a pass that found nothing to do.
     fn chore<T, F>(&mut self, name: &'static str, pause: Duration, with: T, pass: fn(T) -> F)
     where

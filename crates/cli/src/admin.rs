@@ -2,9 +2,9 @@
 
 use anstream::println;
 use anyhow::{Context, Result};
-use clap::Subcommand;
-use evenkeel_console::audit;
+use clap::{Args, Subcommand};
 use evenkeel_console::limit::{self, Limit};
+use evenkeel_console::{audit, operations};
 use evenkeel_core::{Db, outbox};
 use evenkeel_domain::Amount;
 use evenkeel_protocol::AuditEvent;
@@ -45,6 +45,38 @@ impl Limits {
                 vec![unit.clone(), amount(&Amount::new(per_order, &unit)), amount(&Amount::new(per_day, &unit))]
             });
         println!("{}", crate::table(&["UNIT", "PER ORDER", "PER PERSON AND DAY"], rows));
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Destinations {
+    /// Remotes or subscriptions
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Every one that the database knows of
+    #[arg(long)]
+    all: bool,
+}
+
+impl Destinations {
+    pub async fn set_paused(self, db: &Db, is_paused: bool) -> Result<()> {
+        let known = db.snapshot(|tx| Box::pin(operations::destinations(tx))).await?;
+        let known = Vec::from_iter(known.into_iter().map(|destination| destination.name));
+        if let Some(name) = self.names.iter().find(|name| !known.contains(name)) {
+            anyhow::bail!("there is no remote or subscription {name}; there are: {}", known.join(", "));
+        }
+        let names = if self.all { &known } else { &self.names };
+        let after = db.transact(|tx| {
+            Box::pin(async move {
+                operations::set_paused(tx, ACTOR, names, is_paused).await?;
+                operations::destinations(tx).await
+            })
+        });
+        let rows =
+            after.await?.into_iter().map(|it| vec![it.name, it.paused.map(|(actor, _)| actor).unwrap_or_default()]);
+        println!("{}", crate::table(&["NAME", "PAUSED BY"], rows));
         Ok(())
     }
 }

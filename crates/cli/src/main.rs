@@ -1,27 +1,24 @@
 //! The `evenkeel` command. Results go to stdout, and logs and errors to stderr.
 
 mod admin;
+mod doctor;
+mod grants;
 mod inspect;
 mod service;
+mod setup;
 mod statement;
 mod status;
 mod user;
 mod verify;
 
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anstream::println;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Parser, Subcommand};
-use evenkeel_app::config::Config;
+use evenkeel_core::Engine;
 use evenkeel_core::db::{Access, SCHEMA_VERSION};
-use evenkeel_core::{Db, Error};
-use secrecy::{ExposeSecret, SecretString};
-
-const DEFAULT_CONFIG: &str = "evenkeel.toml";
-/// Beside a configuration that has sources and names no database.
-const DEFAULT_DATABASE: &str = "evenkeel.db";
+use secrecy::ExposeSecret;
 
 /// Keeps a shop's orders consistent across its database, payment provider and warehouse.
 ///
@@ -29,28 +26,36 @@ const DEFAULT_DATABASE: &str = "evenkeel.db";
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// The configuration file [default: evenkeel.toml, if there is one]
-    #[arg(long, global = true, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// sqlite:PATH, postgres://… or mysql://…, instead of the configuration's
-    #[arg(long, global = true, value_name = "URL", env = "EVENKEEL_DATABASE_URL", hide_env_values = true)]
-    database: Option<String>,
+    #[command(flatten)]
+    options: setup::Options,
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Create or upgrade Evenkeel's tables
-    Migrate,
-    /// Serve the HTTP API and the console, and run the workers, until interrupted
-    Serve(service::Listen),
-    /// Run the workers alone, until interrupted
-    Work,
     /// Serve the HTTP API and the console of the demo shop. It uses no configuration, and no database but its own
     Demo(service::DemoOptions),
     /// Look at a database, read-only, and print a configuration that watches it
     Inspect(inspect::Inspect),
+    /// Create or upgrade Evenkeel's tables
+    Migrate,
+    /// Print the SQL that gives a database account the least that it needs
+    Grants(grants::Grants),
+    /// Check the configuration, the database, the remotes and the workers, and say what to do about each fault
+    Doctor,
+    /// Read a provider's statement and print its totals. It needs no database
+    Statement(statement::File),
+    #[command(flatten)]
+    OnDatabase(OnDatabase),
+}
+
+#[derive(Subcommand)]
+enum OnDatabase {
+    /// Serve the HTTP API and the console, and run the workers, until interrupted
+    Serve(service::Listen),
+    /// Run the workers alone, until interrupted
+    Work(service::Probes),
     /// Count the open and stuck records, in every source
     Status {
         /// Print JSON
@@ -63,8 +68,6 @@ enum Command {
         #[arg(long, value_name = "SEQ:HASH")]
         head: Option<verify::Head>,
     },
-    /// Read a provider's statement and print its totals. It needs no database
-    Statement(statement::File),
     /// Compare a statement with the books, and open a case for each difference
     Reconcile {
         #[command(flatten)]
@@ -73,6 +76,10 @@ enum Command {
         #[arg(long, value_name = "NAME")]
         remote: String,
     },
+    /// Have the workers make no new call to remotes or subscriptions. Their work waits
+    Pause(admin::Destinations),
+    /// End a pause
+    Resume(admin::Destinations),
     /// Manage the console's users
     #[command(subcommand)]
     User(user::User),
@@ -87,76 +94,64 @@ enum Command {
     Source(admin::Sources),
 }
 
-#[tokio::main]
-async fn main() -> ExitCode {
+fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    evenkeel_app::start_logging();
-    run(arguments).await.unwrap_or_else(|error| {
+    let started = evenkeel_app::telemetry::start(None).map_err(anyhow::Error::from);
+    started.and_then(|_telemetry| run(arguments)).unwrap_or_else(|error| {
         eprintln!("evenkeel: {error:#}");
         ExitCode::from(2)
     })
 }
 
-async fn run(Arguments { config, database, command }: Arguments) -> Result<ExitCode> {
+#[tokio::main]
+async fn run(Arguments { options, command }: Arguments) -> Result<ExitCode> {
     match command {
-        Command::Demo(options) => return service::demo(options).await.map(|()| ExitCode::SUCCESS),
-        Command::Inspect(inspect) => return inspect.run().await.map(|()| ExitCode::SUCCESS),
-        Command::Statement(file) => return file.read().map(|()| ExitCode::SUCCESS),
-        _ => {}
+        Command::Demo(options) => service::demo(options).await?,
+        Command::Inspect(inspect) => inspect.run().await?,
+        Command::Statement(file) => file.read()?,
+        Command::Doctor => return Ok(doctor::run(&options).await),
+        Command::Grants(grants) => {
+            grants.print(Engine::of_url(options.location(&options.config()?)?.url.expose_secret())?)?
+        }
+        Command::Migrate => migrate(&options).await?,
+        Command::OnDatabase(command) => return on_database(&options, command).await,
     }
-    let path = config.as_deref().or(Some(Path::new(DEFAULT_CONFIG)).filter(|path| path.exists()));
-    let config = path.map(Config::read).transpose()?.unwrap_or_default();
-    let named = database.map_or_else(|| config.database(), |url| Ok(Some(url.into())))?;
-    let local = path.filter(|_| config.has_sources()).map(|path| path.with_file_name(DEFAULT_DATABASE));
-    let db = &match (named, local, &command) {
-        (Some(url), _, command) => open(&url, matches!(command, Command::Migrate)).await?,
-        (None, Some(file), Command::Status { json }) if !file.exists() => {
-            return status::run(None, &config, *json).await;
-        }
-        (None, Some(file), command) => {
-            let (url, is_new) = (format!("sqlite:{}", file.display()).into(), !file.exists());
-            let db = open(&url, is_new || matches!(command, Command::Migrate)).await?;
-            if is_new {
-                db.migrate().await?;
-                eprintln!("No database is named, so Evenkeel's own data is kept in {}.", file.display());
-            }
-            db
-        }
-        (None, None, _) if let Some(path) = path => {
-            bail!("{} has no source that is not commented out, and no `database`; or give --database", path.display())
-        }
-        (None, None, _) => {
-            bail!("no database is named: give --database, or `database` or a source in the configuration")
-        }
-    };
-    let mut exit = ExitCode::SUCCESS;
+    Ok(ExitCode::SUCCESS)
+}
+
+async fn migrate(options: &setup::Options) -> Result<()> {
+    let config = options.config()?;
+    let db = options.location(&config)?.connect(&config, Access::Create).await?;
+    match db.migrate().await? {
+        SCHEMA_VERSION => println!("The schema is already at version {SCHEMA_VERSION}."),
+        _ => println!("The schema is now at version {SCHEMA_VERSION}."),
+    }
+    db.close().await;
+    Ok(())
+}
+
+async fn on_database(options: &setup::Options, command: OnDatabase) -> Result<ExitCode> {
+    let config = options.config()?;
+    let location = options.location(&config)?;
+    if let (OnDatabase::Status { json }, true) = (&command, location.is_unmade) {
+        return status::run(None, &config, *json).await;
+    }
+    let (db, mut exit) = (&location.open(&config).await?, ExitCode::SUCCESS);
     match command {
-        Command::Migrate => match db.migrate().await? {
-            SCHEMA_VERSION => println!("The schema is already at version {SCHEMA_VERSION}."),
-            _ => println!("The schema is now at version {SCHEMA_VERSION}."),
-        },
-        Command::Serve(listen) => service::work(db, &config, Some(listen)).await?,
-        Command::Work => service::work(db, &config, None).await?,
-        Command::Demo(_) | Command::Inspect(_) | Command::Statement(_) => unreachable!("they need no database"),
-        Command::Reconcile { file, remote } => exit = file.reconcile(db, &config, &remote).await?,
-        Command::Status { json } => exit = status::run(Some(db), &config, json).await?,
-        Command::Verify { head } => exit = verify::run(db, head).await?,
-        Command::User(command) => command.run(db).await?,
-        Command::Limit(command) => command.run(db).await?,
-        Command::Subscription(command) => command.run(db).await?,
-        Command::Source(command) => command.run(db).await?,
+        OnDatabase::Serve(listen) => service::serve(db, &config, listen).await?,
+        OnDatabase::Work(probes) => service::work(db, &config, probes).await?,
+        OnDatabase::Reconcile { file, remote } => exit = file.reconcile(db, &config, &remote).await?,
+        OnDatabase::Status { json } => exit = status::run(Some(db), &config, json).await?,
+        OnDatabase::Verify { head } => exit = verify::run(db, head).await?,
+        OnDatabase::Pause(which) => which.set_paused(db, true).await?,
+        OnDatabase::Resume(which) => which.set_paused(db, false).await?,
+        OnDatabase::User(command) => command.run(db).await?,
+        OnDatabase::Limit(command) => command.run(db).await?,
+        OnDatabase::Subscription(command) => command.run(db).await?,
+        OnDatabase::Source(command) => command.run(db).await?,
     }
     db.close().await;
     Ok(exit)
-}
-
-async fn open(url: &SecretString, to_migrate: bool) -> Result<Db> {
-    let url = url.expose_secret();
-    let opened = if to_migrate { Db::connect(url, Access::Create).await } else { Db::open(url).await };
-    match (opened, url.strip_prefix("sqlite:")) {
-        (Err(Error::NoSuchDatabase), Some(path)) => bail!("there is no file {path}; `evenkeel migrate` creates one"),
-        (opened, _) => Ok(opened?),
-    }
 }
 
 fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {

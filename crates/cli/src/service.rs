@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use anstream::println;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use evenkeel_app::Folders;
 use evenkeel_app::config::Config;
 use evenkeel_app::demo::{self, Demo};
-use evenkeel_app::desktop::default_home;
-use evenkeel_app::workers::{Plan, Workers};
+use evenkeel_app::workers::{Plan, Running, Workers};
 use evenkeel_assets::FILES;
 use evenkeel_core::Db;
+use futures_util::future::OptionFuture;
 use tokio::net::TcpListener;
 
 #[derive(Args)]
@@ -21,13 +22,17 @@ pub struct Listen {
     listen: SocketAddr,
 }
 
-impl Listen {
-    async fn bind(&self) -> Result<(TcpListener, SocketAddr)> {
-        let listener =
-            TcpListener::bind(self.listen).await.with_context(|| format!("cannot listen on {}", self.listen))?;
-        let address = listener.local_addr()?;
-        Ok((listener, address))
-    }
+#[derive(Args)]
+pub struct Probes {
+    /// Where to serve /healthz, /readyz and /metrics [default: nowhere]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<SocketAddr>,
+}
+
+async fn bind(address: SocketAddr) -> Result<(TcpListener, SocketAddr)> {
+    let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+    let address = listener.local_addr()?;
+    Ok((listener, address))
 }
 
 #[derive(Args)]
@@ -42,42 +47,53 @@ pub struct DemoOptions {
     home: Option<PathBuf>,
 }
 
-/// Runs the workers, and with `listen` the API too.
-pub async fn work(db: &Db, config: &Config, listen: Option<Listen>) -> Result<()> {
+pub async fn serve(db: &Db, config: &Config, Listen { listen }: Listen) -> Result<()> {
+    let (interrupted, plan, clients) = (interruption()?, Plan::new(config)?, config.clients()?);
+    let (listener, address) = bind(listen).await?;
+    let workers = Workers::new(db, plan).await?;
+    let (flows, site) = (workers.flows().clone(), config.console.site(workers.sources(), FILES));
+    let mut running = workers.start();
+    running.serve(listener, flows, clients, site);
+    println!("Listening on http://{address}");
+    until(interrupted, running).await
+}
+
+pub async fn work(db: &Db, config: &Config, Probes { listen }: Probes) -> Result<()> {
     // A worker with nothing to do would route messages past subscriptions that are yet to be stored.
     let is_watching =
         config.has_sources() || !db.snapshot(|tx| Box::pin(evenkeel_watch::store::all(tx))).await?.is_empty();
     anyhow::ensure!(
-        listen.is_some()
-            || is_watching
-            || config.checkout.is_some()
-            || !config.subscriptions.is_empty()
-            || !config.sagas.is_empty(),
+        is_watching || config.checkout.is_some() || !config.subscriptions.is_empty() || !config.sagas.is_empty(),
         "there is nothing to work on: the configuration has no [checkout], [sagas], [[subscriptions]] or [sources]"
     );
     let (interrupted, plan) = (interruption()?, Plan::new(config)?);
-    let api = match listen {
-        Some(listen) => Some((config.clients()?, listen.bind().await?)),
-        None => None,
-    };
+    let probes = OptionFuture::from(listen.map(bind)).await.transpose()?;
     let workers = Workers::new(db, plan).await?;
-    let (flows, sources, mut running) = (workers.flows().clone(), workers.sources().clone(), workers.start());
-    tracing::info!("workers started");
-    if let Some((clients, (listener, address))) = api {
-        running.serve(listener, flows, clients, config.console.site(&sources, FILES));
+    let (flows, mut running) = (workers.flows().clone(), workers.start());
+    if let Some((listener, address)) = probes {
+        running.serve_health(listener, flows);
         println!("Listening on http://{address}");
     }
-    interrupted.await;
+    until(interrupted, running).await
+}
+
+/// If a task dies the process ends too, so that whatever supervises it starts it anew.
+async fn until(interrupted: impl Future<Output = ()>, mut running: Running) -> Result<()> {
+    tracing::info!("workers started");
+    let ended = tokio::select! {
+        () = interrupted => Ok(()),
+        why = running.failure() => Err(anyhow!("a worker has died: {why}")),
+    };
     tracing::info!("finishing what is in flight");
     running.stop().await;
-    Ok(())
+    ended
 }
 
 pub async fn demo(DemoOptions { listen, reset, home }: DemoOptions) -> Result<()> {
-    let (interrupted, (listener, address)) = (interruption()?, listen.bind().await?);
+    let (interrupted, (listener, address)) = (interruption()?, bind(listen.listen).await?);
     // Apart from the desktop app's demo, so that both can be open.
     let folder =
-        home.or_else(default_home).context("this account has no home folder; give --home")?.join("server-demo");
+        Folders::new(home.as_deref()).context("this account has no home folder; give --home")?.data.join("server-demo");
     let mut demo = Demo::open(&folder, reset).await.map_err(|failure| {
         anyhow!("{} {}", evenkeel_words::t!("failure", failure.code()), failure.detail().unwrap_or_default())
     })?;

@@ -5,6 +5,7 @@ use evenkeel_protocol::{
     AuditEvent, Book, Case, ConsoleRequest as R, Export, Failure, Greeting, Listing, Role, Session, ask,
 };
 use serde_json::Value;
+use tracing::Instrument;
 
 use crate::action::{self, approval};
 use crate::session::{self, Permit};
@@ -28,6 +29,11 @@ impl Console {
             self.db().check_schema().await.map_err(failure)?;
         }
         match user.permit(permission) {
+            // Screens ask again every few seconds, and only what changes something is worth a span.
+            Ok(permit) if request.writes() => {
+                let span = tracing::info_span!("console", request = <&str>::from(request), role = user.role.code());
+                Box::pin(self.answer(permit, request)).instrument(span).await
+            }
             Ok(permit) => Box::pin(self.answer(permit, request)).await,
             Err(refusal) => {
                 let event = &AuditEvent::Forbidden { request: <&str>::from(request).into() };

@@ -16,7 +16,7 @@ pub(crate) fn account(name: &str) -> String {
     }
 }
 
-pub(crate) fn refusal(mut refusal: Refusal) -> Refusal {
+pub fn refusal(mut refusal: Refusal) -> Refusal {
     if let Refusal::InsufficientBalance { account: name, .. }
     | Refusal::BalanceOverflow { account: name }
     | Refusal::WrongUnit { account: name, .. } = &mut refusal

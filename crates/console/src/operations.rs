@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use evenkeel_core::worker::pause;
-use evenkeel_core::{Result, Tx, outbox};
-use evenkeel_protocol::{Destination, Operations, RemoteTest};
+use evenkeel_core::{Result, Tx, id, outbox};
+use evenkeel_protocol::{AuditEvent, Deed, Destination, Effect, Operations, RemoteTest};
 use evenkeel_watch::probes::{self, Probe};
 
-use crate::{alerts, bulk};
+use crate::{alerts, audit, bulk};
 
 pub(crate) async fn operations(tx: &mut Tx<'_>) -> Result<Operations> {
     Ok(Operations {
@@ -27,8 +27,26 @@ pub(crate) async fn remote_tests(tx: &mut Tx<'_>) -> Result<Vec<RemoteTest>> {
     Ok(probes::all(tx).await?.into_iter().map(test).collect())
 }
 
+/// For someone who has the database itself, and so needs no role. What is so already is left alone.
+pub async fn set_paused(tx: &mut Tx<'_>, actor: &str, names: &[String], is_paused: bool) -> Result<()> {
+    let mut deeds = Vec::new();
+    for name in names {
+        if is_paused && pause::pause(tx, name, actor).await? {
+            deeds.push(Deed::Pause { name: name.clone() });
+        } else if !is_paused && pause::resume(tx, name).await? {
+            deeds.push(Deed::Resume { name: name.clone() });
+        }
+    }
+    for deed in deeds {
+        let event =
+            AuditEvent::Acted { command: id::new(tx.now()), deed, reason: String::new(), effect: Effect::default() };
+        audit::append(tx, actor, None, &event).await?;
+    }
+    Ok(())
+}
+
 /// Evenkeel's own subscriptions call nobody.
-pub(crate) async fn destinations(tx: &mut Tx<'_>) -> Result<Vec<Destination>> {
+pub async fn destinations(tx: &mut Tx<'_>) -> Result<Vec<Destination>> {
     let paused = pause::all(tx).await?;
     let mut names: BTreeSet<_> = outbox::subscriptions(tx).await?.into_iter().map(|(name, _)| name).collect();
     names.retain(|name| name != outbox::OWN && !name.starts_with("saga:"));

@@ -42,33 +42,37 @@ pub(crate) async fn pulse(tx: &mut Tx<'_>, user: &User) -> Result<Pulse> {
 
 pub(crate) async fn overview(tx: &mut Tx<'_>) -> Result<Overview> {
     let tallies = records::tallies(tx).await?;
-    let current = sample(&tallies, tx.now());
+    of(tx, &tallies).await
+}
+
+pub async fn of(tx: &mut Tx<'_>, tallies: &[Tally]) -> Result<Overview> {
+    let current = sample(tallies, tx.now());
     let unknown = || tallies.iter().filter(|tally| tally.cause.is_unknown());
 
     let sagas = tallies.iter().filter(|tally| is_saga(tally) && tally.source.is_none());
     let mut flows = Vec::new();
     for name in sagas.map(|tally| tally.flow.as_str()).chain([CHECKOUT]).collect::<BTreeSet<_>>() {
         if let Some(definition) = saga::latest_definition(tx, name).await? {
-            flows.push(flow(&tallies, name, definition.steps.into_iter().map(|step| step.name).collect()));
+            flows.push(flow(tallies, name, definition.steps.into_iter().map(|step| step.name).collect()));
         }
     }
     let at_risk =
         Risk::ALL.iter().map(|risk| (*risk, at_risk(tallies.iter().filter(|tally| tally.risk == Some(*risk)))));
-    let aged = |band| count(&tallies, |tally| tally.age == Some(band) && tally.state.is_under_way());
+    let aged = |band| count(tallies, |tally| tally.age == Some(band) && tally.state.is_under_way());
     Ok(Overview {
         stuck: current.stuck,
         at_risk: at_risk.filter(|(_, amounts)| !amounts.is_empty()).collect(),
         in_flight: current.in_flight,
-        compensating: count(&tallies, |tally| tally.direction == Direction::Backward),
+        compensating: count(tallies, |tally| tally.direction == Direction::Backward),
         unknown: current.unknown,
         unknown_blocked: unknown().filter(|tally| tally.state == State::Blocked).map(|tally| tally.count).sum(),
         next_check: unknown().filter_map(|tally| tally.next_due).min(),
         backlog: current.backlog,
         drain: drain(&current, history::recent(tx).await?),
         flows,
-        sources: sources::views(tx, &tallies).await?,
+        sources: sources::views(tx, tallies).await?,
         ages: AgeBand::ALL.iter().map(|band| (*band, aged(*band))).collect(),
-        groups: groups(&tallies),
+        groups: groups(tallies),
     })
 }
 

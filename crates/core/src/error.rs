@@ -4,6 +4,7 @@ use crate::db::dialect;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Why work was not done. Only after [`Error::CommitUnknown`] may it have been done all the same.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]

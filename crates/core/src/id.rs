@@ -27,6 +27,7 @@ pub(crate) fn digits(number: u128, count: usize) -> String {
     (0..count).rev().map(|place| char::from(ALPHABET[(number >> (5 * place)) as usize % 32])).collect()
 }
 
+/// In lower-case hexadecimal.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }

@@ -2,6 +2,16 @@
 //!
 //! An event is taken in by putting it in the outbox. From there it reaches handlers, and remote subscribers, with the
 //! same ordering, retries and visibility as any other message.
+//!
+#![doc = include_str!("example_db.md")]
+//! use evenkeel_core::inbox;
+//! use evenkeel_core::outbox::Message;
+//!
+//! let event = &Message::new("parcel.delivered", serde_json::json!({"order_no": "A-1"}));
+//! let receive = || db.transact(|tx| Box::pin(inbox::receive(tx, "courier", "E-17", event)));
+//! assert_eq!([receive().await?, receive().await?], [true, false]);
+//! # Ok(()) }
+//! ```
 
 use std::sync::Arc;
 

@@ -1,4 +1,21 @@
 //! One request, one effect.
+//!
+#![doc = include_str!("example_db.md")]
+//! use evenkeel_core::ledger::{self, Posting};
+//! use evenkeel_core::request::{self, Key, Request, Status};
+//! use evenkeel_domain::Amount;
+//!
+//! let gift = Amount::new(200, "points");
+//! let request = &Request::new("storefront", "gift_points", "R-1001", &("c1", &gift))?;
+//! let posting = &Posting::credit("points:c1", gift);
+//! let send = || db.transact(|tx| Box::pin(request::once(tx, request, |tx| Box::pin(ledger::post(tx, posting)))));
+//! let (first, repeat) = (send().await?, send().await?);
+//! assert_eq!((repeat.result, repeat.replayed), (first.result, true));
+//!
+//! let key = Key::new("storefront", "gift_points", "R-1001")?;
+//! assert_eq!(request::status(&db, &key).await?, Status::Completed(first.result));
+//! # Ok(()) }
+//! ```
 
 use std::time::Duration;
 
@@ -34,6 +51,7 @@ impl Key {
     }
 }
 
+/// A [`Key`], with the fingerprint by which a repeat is told from another use of that key.
 #[derive(Debug, Clone)]
 pub struct Request {
     key: Key,
@@ -55,6 +73,7 @@ impl Request {
     }
 }
 
+/// A request's result, which is the same for each repeat.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reply<T> {
     pub result: T,
@@ -62,6 +81,7 @@ pub struct Reply<T> {
     pub replayed: bool,
 }
 
+/// What [`status`] finds under a key.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Status<T> {
     Completed(T),

@@ -9,6 +9,7 @@ pub const JSON_BYTES: usize = 1 << 20;
 pub const JSON_DEPTH: usize = 32;
 const DETAIL_CHARS: usize = 300;
 
+/// Not empty, no longer than [`KEY_BYTES`], and without control characters.
 pub fn key(field: &str, value: &str) -> Result<(), Refusal> {
     text(field, value, KEY_BYTES)
 }
@@ -43,6 +44,7 @@ pub fn nesting(field: &str, value: &Value, max: usize) -> Result<(), Refusal> {
     require(field, fits(value, max), Problem::TooDeep { max })
 }
 
+/// Refuses `field` for `problem`, unless a condition holds.
 pub fn require(field: &str, holds: bool, problem: Problem) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(Refusal::invalid(field, problem)) }
 }

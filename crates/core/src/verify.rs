@@ -13,6 +13,7 @@ pub struct Rule {
     pub select: &'static str,
 }
 
+/// A stored record that breaks a guarantee.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Breach {
     pub rule: &'static str,
@@ -41,6 +42,7 @@ pub async fn check(tx: &mut Tx<'_>, rules: &[Rule]) -> Result<Vec<Breach>> {
     Ok(breaches)
 }
 
+/// Those of the core's own tables.
 pub const RULES: &[Rule] = &[
     Rule {
         name: "request-result",

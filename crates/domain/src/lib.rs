@@ -2,6 +2,7 @@
 
 mod amount;
 mod language;
+mod network;
 mod outcome;
 mod record;
 mod refusal;
@@ -14,6 +15,7 @@ mod watched;
 
 pub use amount::Amount;
 pub use language::Language;
+pub use network::{explain_tls, implies_tls, is_loopback};
 pub use outcome::{Answer, Fault, Happening, Receipt, Undo};
 pub use record::{AgeBand, Cause, Filter, Kind, Record, Risk, State, Tally};
 pub use refusal::{Problem, Refusal};

@@ -118,4 +118,9 @@ pub enum Acceptance {
 #[async_trait]
 pub trait Destination: Send + Sync + 'static {
     async fn deliver(&self, envelope: &Envelope) -> Result<Acceptance, Fault>;
+
+    /// Shows that it can be reached and accepts our credentials. `None` if only a message could show that.
+    async fn reach(&self) -> Option<Result<(), Fault>> {
+        None
+    }
 }

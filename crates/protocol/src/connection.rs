@@ -1,6 +1,6 @@
 use evenkeel_domain::codes;
 
-use crate::messages;
+use crate::{Role, messages};
 
 codes! {
     #[derive(Default)]
@@ -26,14 +26,13 @@ messages! {
     pub struct Launched {
         pub saved: Vec<Connection>,
         pub begin: Begin,
-        /// The case of the link that the app was started with.
-        pub case: Option<String>,
     }
 
     /// What to open without being asked.
     pub enum Begin {
         Start,
-        Demo,
+        /// In the role that was picked last, unless that was signed out of.
+        Demo(Option<Role>),
         Saved(Connection),
     }
 

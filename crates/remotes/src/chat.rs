@@ -10,8 +10,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::SetupError;
-use crate::http::{acceptance, client, fault, read};
+use crate::http::{acceptance, fault, read};
+use crate::{Line, SetupError};
 
 /// WeCom takes no more, and nobody reads more in Slack.
 const TEXT_BYTES: usize = 2048;
@@ -32,8 +32,8 @@ pub struct Chat {
 }
 
 impl Chat {
-    pub fn new(format: ChatFormat, url: &str, timeout: Duration) -> Result<Self, SetupError> {
-        client(url, timeout).map(|(client, url)| Self { client, url, format })
+    pub fn new(format: ChatFormat, line: Line<'_>) -> Result<Self, SetupError> {
+        line.client().map(|(client, url)| Self { client, url, format })
     }
 
     /// In both, angle brackets can mention everyone in the room, and a shop's own labels are part of the text.

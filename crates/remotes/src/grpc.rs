@@ -8,14 +8,14 @@ use evenkeel_domain::{
 };
 use secrecy::SecretString;
 use tonic::metadata::MetadataMap;
-use tonic::transport::{Channel, ClientTlsConfig, Endpoint};
+use tonic::transport::{Certificate, Channel, ClientTlsConfig, Endpoint};
 use tonic::{Code, Request, Status};
 
 use self::proto::step_client::StepClient;
 use self::proto::subscriber_client::SubscriberClient;
 use crate::reply::{self, Id, Reply};
 use crate::signer::{Signer, call_id};
-use crate::{SetupError, event, root_cause};
+use crate::{Line, SetupError, event, root_cause};
 
 mod proto {
     tonic::include_proto!("evenkeel.v1");
@@ -38,19 +38,23 @@ enum Method {
 
 impl GrpcRemote {
     /// It connects when it is first used, and again whenever it has to.
-    pub fn new(url: &str, secret: &SecretString, timeout: Duration) -> Result<Self, SetupError> {
-        let endpoint = Endpoint::from_shared(url.to_owned())
+    pub fn new(line: Line<'_>, secret: &SecretString) -> Result<Self, SetupError> {
+        let endpoint = Endpoint::from_shared(line.url.to_owned())
             .ok()
             .filter(|it| matches!(it.uri().scheme_str(), Some("http" | "https")));
-        let mut endpoint = endpoint.ok_or(SetupError::Url("http:// or https://"))?.connect_timeout(timeout * 3 / 4);
-        if endpoint.uri().scheme_str() == Some("https") {
-            let tls = ClientTlsConfig::new().with_native_roots();
+        let mut endpoint =
+            endpoint.ok_or(SetupError::Url("http:// or https://"))?.connect_timeout(line.connect_timeout());
+        let is_tls = endpoint.uri().scheme_str() == Some("https");
+        line.certificates(is_tls)?;
+        if is_tls {
+            let tls =
+                ClientTlsConfig::new().with_native_roots().ca_certificates(line.authorities.map(Certificate::from_pem));
             endpoint = endpoint.tls_config(tls).map_err(|error| SetupError::Client(root_cause(&error)))?;
         }
         // Without pings, a connection to a host that has vanished would be used for ever.
         let endpoint =
             endpoint.http2_keep_alive_interval(Duration::from_mins(5)).tcp_keepalive(Some(Duration::from_secs(30)));
-        Ok(Self { channel: endpoint.connect_lazy(), signer: Signer::new(secret)?, timeout })
+        Ok(Self { channel: endpoint.connect_lazy(), signer: Signer::new(secret)?, timeout: line.timeout })
     }
 
     fn signed<T>(&self, message: T, id: &str, json: &str, traceparent: Option<&str>) -> Result<Request<T>, Fault> {

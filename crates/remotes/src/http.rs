@@ -7,12 +7,12 @@ use evenkeel_domain::{
     Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Headers, Remote,
 };
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
-use reqwest::{Client, Method, Response, StatusCode, redirect};
+use reqwest::{Client, Method, Response, StatusCode};
 use secrecy::SecretString;
 use url::Url;
 
 use crate::signer::{Signer, call_id};
-use crate::{SetupError, event, is_loopback, reply, root_cause};
+use crate::{Line, SetupError, event, reply, root_cause};
 
 const REPLY_BYTES: usize = 64 * 1024;
 
@@ -32,8 +32,8 @@ struct Outgoing<'a> {
 }
 
 impl HttpRemote {
-    pub fn new(url: &str, secret: &SecretString, timeout: Duration) -> Result<Self, SetupError> {
-        let (client, url) = client(url, timeout)?;
+    pub fn new(line: Line<'_>, secret: &SecretString) -> Result<Self, SetupError> {
+        let (client, url) = line.client()?;
         Ok(Self { client, url, signer: Signer::new(secret)? })
     }
 
@@ -57,23 +57,6 @@ impl HttpRemote {
         }
         request.send().await.map_err(fault)
     }
-}
-
-pub(crate) fn client(url: &str, timeout: Duration) -> Result<(Client, Url), SetupError> {
-    let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let url = url.ok_or(SetupError::Url("http:// or https://"))?;
-    let mut client = Client::builder()
-        .user_agent(concat!("evenkeel/", env!("CARGO_PKG_VERSION")))
-        .timeout(timeout)
-        // Shorter than the call's timeout, so that a host that never accepts is known not to have the request.
-        .connect_timeout(timeout * 3 / 4)
-        .redirect(redirect::Policy::none())
-        .retry(reqwest::retry::never());
-    if is_loopback(&url) {
-        client = client.no_proxy();
-    }
-    let client = client.build().map_err(|error| SetupError::Client(root_cause(&error)))?;
-    Ok((client, url))
 }
 
 pub(crate) async fn read(response: Response) -> Result<Vec<u8>, Fault> {

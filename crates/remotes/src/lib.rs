@@ -4,6 +4,7 @@ mod chat;
 mod event;
 mod grpc;
 mod http;
+mod line;
 mod provider;
 mod rabbitmq;
 mod reply;
@@ -14,7 +15,7 @@ pub mod wechat;
 pub use self::chat::{Chat, ChatFormat};
 pub use self::grpc::GrpcRemote;
 pub use self::http::HttpRemote;
-pub use self::provider::Line;
+pub use self::line::Line;
 pub use self::rabbitmq::RabbitMq;
 
 #[derive(Debug, thiserror::Error)]
@@ -29,15 +30,6 @@ pub enum SetupError {
     Setting(&'static str, &'static str),
     #[error("no client can be made for it: {0}")]
     Client(String),
-}
-
-/// Whether a URL leads to this computer.
-pub fn is_loopback(url: &url::Url) -> bool {
-    match url.host() {
-        Some(url::Host::Ipv4(address)) => address.is_loopback(),
-        Some(url::Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(url::Host::Domain("localhost")),
-    }
 }
 
 fn unix_now() -> i64 {

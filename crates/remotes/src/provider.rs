@@ -4,32 +4,27 @@ use std::num::NonZeroU32;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use evenkeel_domain::{Amount, Answer, CallbackError, Fault, Receipt};
+use evenkeel_domain::{Amount, Answer, CallbackError, Fault, Receipt, is_loopback};
 use reqwest::Client;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep_until};
 use url::Url;
 
-use crate::{SetupError, http, is_loopback, reply};
+use crate::{Line, SetupError, reply};
 
 /// A signature's time may be this far from ours.
 pub(crate) const SKEW_S: u64 = 300;
 
-/// Where a provider is, and how it may be called.
-#[derive(Debug, Clone, Copy)]
-pub struct Line<'a> {
-    pub url: &'a str,
-    pub timeout: Duration,
-    /// Calls a second. Each provider has a default that is within its limits.
-    pub rate: Option<NonZeroU32>,
-}
-
 impl Line<'_> {
     /// A provider's errors are not signed, and Stripe's key is sent as it is, so nothing goes over a network in clear.
     pub(crate) fn open(self) -> Result<(Client, Url), SetupError> {
-        let (client, url) = http::client(self.url, self.timeout)?;
-        if url.scheme() == "https" || is_loopback(&url) { Ok((client, url)) } else { Err(SetupError::Url("https://")) }
+        let (client, url) = self.client()?;
+        if url.scheme() == "https" || url.host_str().is_some_and(is_loopback) {
+            Ok((client, url))
+        } else {
+            Err(SetupError::Url("https://"))
+        }
     }
 
     /// A call waits for at most half of its time, so that one which then leaves can still be answered.
@@ -120,7 +115,7 @@ mod tests {
 
     #[tokio::test]
     async fn calls_are_spaced_and_one_that_would_wait_too_long_is_not_sent() {
-        let line = Line { url: "", timeout: Duration::from_millis(900), rate: NonZeroU32::new(10) };
+        let line = Line { rate: NonZeroU32::new(10), ..Line::new("", Duration::from_millis(900)) };
         let (pace, began) = (std::sync::Arc::new(line.pace(1, 1)), Instant::now());
         let mut calls = tokio::task::JoinSet::new();
         for pace in std::iter::repeat_n(pace, 8) {
@@ -133,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_provider_is_never_called_in_clear_over_a_network() {
-        let open = |url| Line { url, timeout: Duration::from_secs(1), rate: None }.open().is_ok();
+        let open = |url| Line::new(url, Duration::from_secs(1)).open().is_ok();
         assert_eq!(["http://pay.invalid", "https://pay.invalid", "http://127.0.0.1:1"].map(open), [false, true, true]);
     }
 }

@@ -3,17 +3,19 @@
 use async_trait::async_trait;
 use evenkeel_domain::{Acceptance, Destination, Envelope, Fault};
 use lapin::options::{BasicPublishOptions, ConfirmSelectOptions};
-use lapin::types::ShortString;
-use lapin::uri::AMQPUri;
-use lapin::{BasicProperties, Channel, Confirmation, Connection, ConnectionProperties};
+use lapin::tcp::OwnedTLSConfig;
+use lapin::types::{AMQPValue, FieldTable, ShortString};
+use lapin::uri::{AMQPScheme, AMQPUri};
+use lapin::{BasicProperties, Channel, Confirmation, Connection, DefaultConnectionBuilder};
 use tokio::sync::Mutex;
 
-use crate::{SetupError, event, root_cause};
+use crate::{Line, SetupError, event, root_cause};
 
 const PERSISTENT: u8 = 2;
 
 pub struct RabbitMq {
     uri: AMQPUri,
+    authorities: Option<String>,
     exchange: ShortString,
     link: Mutex<Link>,
 }
@@ -28,16 +30,22 @@ struct Link {
 
 impl RabbitMq {
     /// It connects when it is first used, and again whenever it has to.
-    pub fn new(url: &str, exchange: &str) -> Result<Self, SetupError> {
-        let uri = url.parse().map_err(|_| SetupError::Url("amqp:// or amqps://"))?;
+    pub fn new(line: Line<'_>, exchange: &str) -> Result<Self, SetupError> {
+        let uri: AMQPUri = line.url.parse().map_err(|_| SetupError::Url("amqp:// or amqps://"))?;
+        line.certificates(uri.scheme == AMQPScheme::AMQPS)?;
         Ok(Self {
             uri,
+            authorities: line.authorities.map(Into::into),
             exchange: ShortString::try_new(exchange).map_err(|_| SetupError::Exchange)?,
             link: Mutex::default(),
         })
     }
 
-    async fn channel(&self) -> lapin::Result<Channel> {
+    async fn channel(&self) -> Result<Channel, Fault> {
+        self.open_channel().await.map_err(|error| Fault::NotSent(format!("could not connect: {}", root_cause(&error))))
+    }
+
+    async fn open_channel(&self) -> lapin::Result<Channel> {
         let mut link = self.link.lock().await;
         link.idle.retain(|channel| channel.status().connected());
         if let Some(channel) = link.idle.pop() {
@@ -45,7 +53,10 @@ impl RabbitMq {
         }
         let connection = match link.connection.take().filter(|connection| connection.status().connected()) {
             Some(connection) => connection,
-            None => Connection::connect_uri(self.uri.clone(), ConnectionProperties::default()).await?,
+            None => {
+                let tls = OwnedTLSConfig { identity: None, cert_chain: self.authorities.clone() };
+                DefaultConnectionBuilder::new()?.with_uri(self.uri.clone()).with_tls_config(tls).connect().await?
+            }
         };
         let channel = link.connection.insert(connection).create_channel().await?;
         channel.confirm_select(ConfirmSelectOptions::default()).await?;
@@ -55,21 +66,26 @@ impl RabbitMq {
 
 #[async_trait]
 impl Destination for RabbitMq {
+    async fn reach(&self) -> Option<Result<(), Fault>> {
+        Some(self.channel().await.map(drop))
+    }
     async fn deliver(&self, envelope: &Envelope) -> Result<Acceptance, Fault> {
         let short =
             |text: &str| ShortString::try_new(text).map_err(|_| Fault::Broken("its topic is too long for AMQP".into()));
         let event = event::cloud_event(envelope)?;
+        let mut headers = FieldTable::default();
+        if let Some(traceparent) = envelope.traceparent.as_deref() {
+            headers.insert("traceparent".into(), AMQPValue::LongString(traceparent.into()));
+        }
         let properties = BasicProperties::default()
+            .with_headers(headers)
             .with_delivery_mode(PERSISTENT)
             .with_content_type(short(event::CONTENT_TYPE)?)
             .with_message_id(short(&envelope.id)?);
         let (routing_key, mandatory) =
             (short(&envelope.topic)?, BasicPublishOptions { mandatory: true, ..Default::default() });
 
-        let channel = self
-            .channel()
-            .await
-            .map_err(|error| Fault::NotSent(format!("could not connect: {}", root_cause(&error))))?;
+        let channel = self.channel().await?;
         let publish = async {
             channel
                 .basic_publish(self.exchange.clone(), routing_key, mandatory, event.as_bytes(), properties)

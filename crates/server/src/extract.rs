@@ -97,6 +97,16 @@ impl FromRequest<Api> for Raw {
     }
 }
 
+/// serde repeats a value that is of the wrong type, and that may be personal.
+fn without_its_value(message: &str) -> String {
+    match message.rsplit_once(", expected ") {
+        Some((_, wanted)) if message.starts_with("invalid") => {
+            format!("expected {}", wanted.replace("i64", "a whole number"))
+        }
+        _ => message.into(),
+    }
+}
+
 /// A JSON body. What is wrong with it is told by the name of its field.
 pub(crate) struct Body<T>(pub T);
 
@@ -108,10 +118,7 @@ impl<T: DeserializeOwned> FromRequest<Api> for Body<T> {
         let mut json = serde_json::Deserializer::from_slice(&bytes);
         let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
             let field = if error.path().iter().len() == 0 { "body".into() } else { error.path().to_string() };
-            Problem::invalid(
-                &field,
-                format!("{field}: {}", error.inner()).replace("expected i64", "expected a whole number"),
-            )
+            Problem::invalid(&field, format!("{field}: {}", without_its_value(&error.inner().to_string())))
         })?;
         json.end().map_err(|error| Problem::invalid("body", error))?;
         Ok(Self(value))

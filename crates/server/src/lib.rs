@@ -4,11 +4,13 @@ mod callbacks;
 mod extract;
 mod health;
 mod ledger;
+mod metrics;
 mod orders;
 mod problem;
 mod requests;
 mod sagas;
 mod site;
+mod traffic;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,7 +18,7 @@ use std::sync::Arc;
 use axum::extract::DefaultBodyLimit;
 use axum::http::StatusCode;
 use axum::routing::get;
-use axum::{Json, Router};
+use axum::{Json, Router, middleware};
 use evenkeel_core::id;
 use evenkeel_flows::Flows;
 use tokio::net::TcpListener;
@@ -50,6 +52,7 @@ impl Clients {
 struct Api {
     flows: Arc<Flows>,
     clients: Arc<Clients>,
+    timings: traffic::Timings,
     stop: CancellationToken,
 }
 
@@ -60,6 +63,10 @@ struct Api {
     components(schemas(Problem))
 )]
 struct Document;
+
+fn health() -> OpenApiRouter<Api> {
+    OpenApiRouter::new().routes(routes!(health::alive)).routes(routes!(health::ready)).routes(routes!(health::metrics))
+}
 
 fn router(api: Api, site: Site) -> Router {
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
@@ -76,9 +83,8 @@ fn router(api: Api, site: Site) -> Router {
         .routes(routes!(sagas::saga))
         .routes(routes!(sagas::event))
         .routes(routes!(callbacks::callback))
-        .routes(routes!(health::alive))
-        .routes(routes!(health::ready))
-        .routes(routes!(health::metrics))
+        .route_layer(middleware::from_fn_with_state(api.timings.clone(), traffic::observe))
+        .merge(health())
         .split_for_parts();
     document
         .components
@@ -97,12 +103,22 @@ fn router(api: Api, site: Site) -> Router {
 
 /// Serves until `stop`, and then finishes the requests that have begun.
 pub async fn serve(listener: TcpListener, flows: Arc<Flows>, clients: Clients, site: Site, stop: CancellationToken) {
+    let api = Api { flows, clients: Arc::new(clients), timings: traffic::timings(), stop: stop.clone() };
+    run(listener, router(api, site), stop).await;
+}
+
+/// Serves only `/healthz`, `/readyz` and `/metrics`, for a process that has no API.
+pub async fn serve_health(listener: TcpListener, flows: Arc<Flows>, stop: CancellationToken) {
+    let api = Api { flows, clients: Arc::default(), timings: traffic::timings(), stop: stop.clone() };
+    run(listener, health().with_state(api).into(), stop).await;
+}
+
+async fn run(listener: TcpListener, router: Router, stop: CancellationToken) {
     // A client that holds a connection open without finishing its request does not hold up the exit.
     let patience = async {
         stop.cancelled().await;
         tokio::time::sleep(std::time::Duration::from_secs(20)).await;
     };
-    let router = router(Api { flows, clients: Arc::new(clients), stop: stop.clone() }, site);
     let router = router.into_make_service_with_connect_info::<std::net::SocketAddr>();
     tokio::select! {
         ended = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()).into_future() => {

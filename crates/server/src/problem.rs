@@ -45,7 +45,9 @@ impl Problem {
 }
 
 impl From<Refusal> for Problem {
+    /// Callers write their errors to logs, so a customer is masked here too.
     fn from(refusal: Refusal) -> Self {
+        let refusal = evenkeel_console::mask::refusal(refusal);
         match &refusal {
             Refusal::Invalid { field, .. } => Self::invalid(field, &refusal),
             Refusal::NoSuchRecord => Self::new(StatusCode::NOT_FOUND, "not_found", refusal),

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use evenkeel_console::alerts;
 use evenkeel_core::outbox::{self, Message};
@@ -127,6 +127,7 @@ pub(crate) async fn saga(
 pub(crate) async fn event(
     State(api): State<Api>,
     Client(client): Client,
+    headers: HeaderMap,
     Body(event): Body<Event>,
 ) -> Result<Response, Problem> {
     let Event { id, source, topic, correlationid, subject, traceparent, data } = event;
@@ -139,11 +140,12 @@ pub(crate) async fn event(
     {
         return Err(Problem::invalid("type", format!("only Evenkeel itself publishes {topic}")));
     }
+    let in_header = headers.get("traceparent").and_then(|header| header.to_str().ok());
     let message = &Message {
         topic,
         payload: data,
         subject: subject.or(Some(correlationid.clone())),
-        trace: Trace::leniently(Some(&correlationid), traceparent.as_deref()),
+        trace: Trace::leniently(Some(&correlationid), traceparent.as_deref().or(in_header)),
         ordering_key: Some(correlationid),
         not_before: None,
     };

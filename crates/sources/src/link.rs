@@ -7,10 +7,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use evenkeel_domain::{Trouble, TroubleKind};
+use evenkeel_domain::{Trouble, TroubleKind, explain_tls, implies_tls};
 use futures_util::TryStreamExt;
-use sqlx::mysql::{MySqlConnectOptions, MySqlDatabaseError};
-use sqlx::postgres::PgConnectOptions;
+use sqlx::mysql::{MySqlConnectOptions, MySqlDatabaseError, MySqlSslMode};
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::sqlite::SqliteConnectOptions;
 use sqlx::{
     AssertSqlSafe, Column as _, ConnectOptions, Connection as _, Executor, MySqlConnection, PgConnection, Row as _,
@@ -60,11 +60,17 @@ impl Database {
                 Options::Sqlite(options.read_only(true).pragma("query_only", "ON").busy_timeout(limit))
             }
             Some(("postgres" | "postgresql", _)) => {
-                let options = url.parse::<PgConnectOptions>().map_err(|error| bad(&error))?;
+                let mut options = url.parse::<PgConnectOptions>().map_err(|error| bad(&error))?;
+                if implies_tls(url, options.get_host()) && matches!(options.get_ssl_mode(), PgSslMode::Prefer) {
+                    options = options.ssl_mode(PgSslMode::VerifyFull);
+                }
                 Options::Postgres(options.application_name("evenkeel").extra_float_digits(None))
             }
             Some(("mysql" | "mariadb", _)) => {
-                let options = url.parse::<MySqlConnectOptions>().map_err(|error| bad(&error))?;
+                let mut options = url.parse::<MySqlConnectOptions>().map_err(|error| bad(&error))?;
+                if implies_tls(url, options.get_host()) {
+                    options = options.ssl_mode(MySqlSslMode::VerifyIdentity);
+                }
                 if options.get_database().is_none() {
                     return Err(bad(&"it names no database after the host"));
                 }
@@ -302,9 +308,10 @@ fn classify(error: &sqlx::Error) -> Trouble {
     let database = match error {
         sqlx::Error::Database(database) => database,
         sqlx::Error::Io(cause) => {
+            let cause = explain_tls(cause);
             return Trouble::new(TroubleKind::Unreachable, format_args!("the database cannot be reached: {cause}"));
         }
-        _ => return Trouble::new(TroubleKind::Unreachable, error),
+        _ => return Trouble::new(TroubleKind::Unreachable, explain_tls(error)),
     };
     let mysql = database.try_downcast_ref::<MySqlDatabaseError>().map(MySqlDatabaseError::number);
     let kind = match (mysql, database.code().as_deref()) {

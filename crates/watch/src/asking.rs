@@ -82,11 +82,13 @@ impl Queue for Asking {
     }
 
     async fn perform(&self, (check, asked_at): Self::Job) -> Report {
+        let span = tracing::info_span!("check", otel.kind = "client", case = check.case_key, remote = check.lane);
         let (Provider { remote, timeout, .. }, reference) =
             (&self.providers[&check.lane], Reference(check.reference.clone()));
         let paid = check.belief.as_ref().filter(|belief| belief.paid == Some(true));
         let said_paid_for = paid.map(|belief| asked_at.since(belief.since.unwrap_or(belief.held_since)));
-        let call = Call { said_paid_for, ..Call::about(reference, check.case_key.clone()) };
+        let mut call = Call { said_paid_for, ..Call::about(reference, check.case_key.clone()) };
+        evenkeel_core::trace::join(&span, &mut call.traceparent);
         let outcome = worker::guarded(*timeout, remote.status(&call)).await.and_then(evenkeel_orders::with_amount);
         Report { check, asked_at, outcome: outcome.map(storable) }
     }

@@ -1,11 +1,10 @@
 //! "Test this remote": a worker asks it about a payment that never was, since only workers have its secrets.
 
 use std::collections::BTreeMap;
-
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use evenkeel_core::{Db, Result, Tx, id, sql, valid, worker};
-use evenkeel_domain::{Call, Reference, Refusal, Timestamp, millis};
+use evenkeel_domain::{Call, Fault, Reference, Refusal, Remote, Timestamp, millis};
 use serde::Deserialize;
 
 use crate::Provider;
@@ -34,14 +33,17 @@ pub async fn all(tx: &mut Tx<'_>) -> Result<Vec<Probe>> {
     .await
 }
 
+pub async fn probe(remote: &dyn Remote, timeout: Duration) -> Result<(), Fault> {
+    worker::guarded(timeout, remote.probe(&Call::about(Reference(id::random(25)), "probe".into()))).await
+}
+
 /// Returns how many were tested. Two workers may both do one, which does no harm, so there is no lease.
 pub async fn pass(db: &Db, providers: &BTreeMap<String, Provider>) -> Result<usize> {
     let mut wanted = db.snapshot(|tx| Box::pin(all(tx))).await?;
     wanted.retain(|probe| probe.is_wanted && providers.contains_key(&probe.name));
     for Probe { name, .. } in &wanted {
         let (Provider { remote, timeout, .. }, began) = (&providers[name], Instant::now());
-        let call = Call::about(Reference(id::random(25)), "probe".into());
-        let fault = worker::guarded(*timeout, remote.probe(&call)).await.err().map(|it| valid::detail(&it.to_string()));
+        let fault = probe(&**remote, *timeout).await.err().map(|it| valid::detail(&it.to_string()));
         let (update, took) = (
             "UPDATE ek_remotes SET is_wanted = 0, probed_at = ?, took_ms = ?, detail = ? WHERE name = ?",
             millis(began.elapsed()),

@@ -1,39 +1,61 @@
 //! The Start screen.
 
-use evenkeel_protocol::{Begin, Connection, ask};
+use evenkeel_protocol::{Begin, Connection, Role, ask};
 use evenkeel_words::t;
 use leptos::prelude::*;
 
 use super::connect::Form;
 use super::connection_badge;
-use crate::app::{Route, use_app};
+use crate::app::{App, Route, use_app};
 use crate::live::Errand;
 use crate::widgets::{Tone, brand, card, field, notice};
 
+/// At launch it is left undrawn while the last connection opens, unless that fails or takes more than a moment.
 pub fn start() -> impl IntoView {
     let (app, listing, demo, form) = (use_app(), Errand::new(), Errand::new(), Form::new());
     let saved = RwSignal::new(Vec::new());
-    let open_demo = move |reset| demo.send(ask::OpenDemo { reset }, move |opened| app.opened.set(Some(opened)));
     listing.send(ask::Launch, move |launched| {
         saved.set(launched.saved);
         let first_time = app.launching.get_value();
         app.launching.set_value(false);
-        launched.case.into_iter().for_each(|case| app.route.set(Route::Case(case)));
         match launched.begin {
-            Begin::Demo if first_time => open_demo(false),
+            Begin::Demo(Some(role)) if first_time => resume_demo(app, demo, role),
+            Begin::Demo(None) if first_time => open_demo(app, demo, false),
             Begin::Saved(connection) if first_time => form.open_saved(connection),
             _ => {}
         }
     });
-    let local = Errand::new();
+    let began = app.now.get_untracked();
+    let is_shown = Memo::new(move |was_shown| {
+        let is_opening = listing.busy.get() || demo.busy.get() || form.is_busy() || app.opened.read().is_some();
+        was_shown == Some(&true) || !is_opening || app.now.get() != began
+    });
+    move || is_shown.get().then(|| untrack(|| choices(saved, listing, demo, form)))
+}
+
+fn open_demo(app: App, errand: Errand, reset: bool) {
+    errand.send(ask::OpenDemo { reset }, move |opened| app.opened.set(Some(opened)));
+}
+
+fn resume_demo(app: App, errand: Errand, role: Role) {
+    errand.send(ask::OpenDemo { reset: false }, move |opened| {
+        errand.send(ask::PickRole { role }, move |session| {
+            app.opened.set(Some(opened));
+            app.enter(session);
+        });
+    });
+}
+
+fn choices(saved: RwSignal<Vec<Connection>>, listing: Errand, demo: Errand, form: Form) -> impl IntoView {
+    let (app, local) = (use_app(), Errand::new());
     let busy = move || demo.busy.get() || local.busy.get() || form.is_busy();
 
     let demo_card = view! {
         <div class="stack">
             <p class="muted">{t!("start-demo-text")}</p>
             <div class="row">
-                <button class="button primary" disabled=busy on:click=move |_| open_demo(false)>{t!("start-demo-open")}</button>
-                <button class="button" disabled=busy on:click=move |_| open_demo(true)>{t!("start-demo-reset")}</button>
+                <button class="button primary" disabled=busy on:click=move |_| open_demo(app, demo, false)>{t!("start-demo-open")}</button>
+                <button class="button" disabled=busy on:click=move |_| open_demo(app, demo, true)>{t!("start-demo-reset")}</button>
             </div>
             {move || demo.busy.get().then(|| notice(Tone::Info, t!("start-demo-preparing")))}
             {demo.problem()}

@@ -1,20 +1,17 @@
-//! In a browser, the address names the case that is open, so that it can be copied, reloaded and gone back from.
+//! The address names the case that is open. In a browser it can be copied, reloaded and gone back from, and the
+//! desktop app opens a link by setting it.
 
 use evenkeel_protocol::link;
 use leptos::ev;
 use leptos::prelude::*;
 
 use crate::app::{Route, use_app};
-use crate::backend;
 
 fn named() -> Option<String> {
     link::case_of(&window().location().hash().ok()?)
 }
 
 pub fn follow() {
-    if !backend::is_browser() {
-        return;
-    }
     let app = use_app();
     let go_there = move || match named() {
         Some(case) => app.go(Route::Case(case)),

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use evenkeel_core::db::PoolSettings;
 use evenkeel_domain::KnownRemote;
 use evenkeel_server::Clients;
 use evenkeel_sources::{Definition, Mapping, Place, Source};
@@ -29,6 +30,7 @@ pub struct ConfigError(pub String);
 pub struct Config {
     database: Option<SecretString>,
     database_env: Option<String>,
+    pub pool: PoolSettings,
     clients: BTreeMap<String, Client>,
     pub remotes: BTreeMap<String, Remote>,
     pub sagas: BTreeMap<String, Saga>,
@@ -137,7 +139,39 @@ impl Config {
             .ok_or_else(|| ConfigError(format!("{used_by} is \"{name}\", and there is no [remotes.{name}]")))
     }
 
+    /// The remotes that are asked about steps or payments, and not only told of messages.
+    pub fn is_asked(&self, remote: &str) -> bool {
+        let checkout = self.checkout.iter().flat_map(|it| [Some(&it.payment), Some(&it.fulfilment), it.stock.as_ref()]);
+        let steps = self.sagas.values().flat_map(|saga| &saga.steps).map(|step| step.remote.as_ref());
+        let tables = self.definitions.iter().flat_map(Definition::tables);
+        let checks = tables.map(|table| table.check.as_ref().map(|check| &check.remote));
+        checkout.chain(steps).chain(checks).flatten().any(|name| name == remote)
+            || self.remotes.get(remote).is_some_and(|it| it.kind.is_a_provider())
+    }
+
+    fn validate_pool(&self) -> Result<(), ConfigError> {
+        let PoolSettings { size, connect_timeout, lock_timeout, idle_transaction_timeout, transaction_timeout } =
+            self.pool;
+        let (second, longest, usual) = (Duration::from_secs(1), Duration::from_mins(10), PoolSettings::default());
+        if !(4..=1000).contains(&size) {
+            return Err(ConfigError("pool.size must be from 4 to 1000".into()));
+        }
+        within("pool.connect_timeout", connect_timeout, second..=longest)?;
+        within("pool.lock_timeout", lock_timeout, second..=longest)?;
+        within("pool.idle_transaction_timeout", idle_transaction_timeout, second * 3..=longest)?;
+        within("pool.transaction_timeout", transaction_timeout, lock_timeout + second..=longest * 2)?;
+        let allowed = (self.workers.lease / 2).max(usual.lock_timeout + usual.idle_transaction_timeout);
+        if lock_timeout + idle_transaction_timeout > allowed {
+            let why = "so that a frozen process cannot hold up the rest";
+            return Err(ConfigError(format!(
+                "workers.lease must be twice pool.lock_timeout and pool.idle_transaction_timeout together, {why}"
+            )));
+        }
+        Ok(())
+    }
+
     fn validate(&self) -> Result<(), ConfigError> {
+        self.validate_pool()?;
         let (second, year) = (Duration::from_secs(1), Duration::from_hours(365 * 24));
         within("workers.lease", self.workers.lease, second..=Duration::from_hours(1))?;
         within("outbox.keep", self.outbox.keep, second..=year * 100)?;
@@ -250,5 +284,9 @@ mod tests {
     fn values_out_of_range_are_refused() {
         assert_eq!(error("[workers]\nlease = \"0s\""), "workers.lease must be from 1s to 1h");
         assert_eq!(error("[workers]\nconcurrency = 0"), "workers.concurrency must be from 1 to 1000");
+        assert_eq!(error("[pool]\nsize = 1"), "pool.size must be from 4 to 1000");
+        assert_eq!(error("[pool]\ntransaction_timeout = '5s'"), "pool.transaction_timeout must be from 6s to 20m");
+        assert!(error("[pool]\nlock_timeout = '20s'").starts_with("workers.lease must be twice"));
+        assert!(Config::parse("[pool]\nlock_timeout = '20s'\n[workers]\nlease = '1m'").is_ok());
     }
 }

@@ -30,6 +30,7 @@ pub struct Remote {
     pub give_up_after: Duration,
     /// Questions a second about watched rows, by all workers together.
     pub check_rate: Option<NonZeroU32>,
+    ca_file: Option<PathBuf>,
 
     // The rest are for some kinds only.
     exchange: Option<String>,
@@ -129,14 +130,16 @@ impl Remote {
         let key = |key| format!("remotes.{name}.{key}");
         let (url, timeout) = (required(&key("url"), &self.url, &self.url_env)?, self.timeout);
         let (url, secret) = (url.expose_secret(), || required(&key("secret"), &self.secret, &self.secret_env));
-        let line = Line { url, timeout, rate: self.rate };
+        let authorities =
+            self.ca_file.as_ref().map(|path| read_file(&key("ca_file"), &folder.join(path))).transpose()?;
+        let line = Line { url, timeout, rate: self.rate, authorities: authorities.as_deref() };
         let connected: Result<Connected, SetupError> = match self.kind {
-            RemoteKind::Http => HttpRemote::new(url, &secret()?, timeout).map(Connected::both),
-            RemoteKind::Grpc => GrpcRemote::new(url, &secret()?, timeout).map(Connected::both),
-            RemoteKind::Slack => Chat::new(ChatFormat::Slack, url, timeout).map(Connected::listener),
-            RemoteKind::Wecom => Chat::new(ChatFormat::WeCom, url, timeout).map(Connected::listener),
+            RemoteKind::Http => HttpRemote::new(line, &secret()?).map(Connected::both),
+            RemoteKind::Grpc => GrpcRemote::new(line, &secret()?).map(Connected::both),
+            RemoteKind::Slack => Chat::new(ChatFormat::Slack, line).map(Connected::listener),
+            RemoteKind::Wecom => Chat::new(ChatFormat::WeCom, line).map(Connected::listener),
             RemoteKind::Rabbitmq => {
-                RabbitMq::new(url, self.exchange.as_deref().unwrap_or("amq.topic")).map(Connected::listener)
+                RabbitMq::new(line, self.exchange.as_deref().unwrap_or("amq.topic")).map(Connected::listener)
             }
             RemoteKind::Stripe => {
                 let account = Account {
@@ -158,12 +161,7 @@ impl Remote {
 
     fn merchant(&self, name: &str, folder: &Path, api_v3_key: SecretString) -> Result<Merchant, ConfigError> {
         let missing = |key: &str| ConfigError(format!("remotes.{name}.{key} is missing"));
-        // The path is not repeated, in case the key itself was written there.
-        let read = |key: &str, path: &PathBuf| {
-            std::fs::read_to_string(folder.join(path)).map_err(|error| {
-                ConfigError(format!("the file that remotes.{name}.{key} names cannot be read: {error}"))
-            })
-        };
+        let read = |key: &str, path: &PathBuf| read_file(&format!("remotes.{name}.{key}"), &folder.join(path));
         let platform_keys = self.platform_keys.as_ref().ok_or_else(|| missing("platform_keys"))?.iter();
         Ok(Merchant {
             mchid: self.mchid.clone().ok_or_else(|| missing("mchid"))?,
@@ -177,4 +175,10 @@ impl Remote {
             api_v3_key,
         })
     }
+}
+
+/// The path is not repeated, in case a private key itself was written there.
+fn read_file(key: &str, path: &Path) -> Result<String, ConfigError> {
+    std::fs::read_to_string(path)
+        .map_err(|error| ConfigError(format!("the file that {key} names cannot be read: {error}")))
 }

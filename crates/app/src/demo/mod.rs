@@ -72,6 +72,11 @@ impl Demo {
         Ok(Self { flows, console, sandbox, running, _folder: folder })
     }
 
+    /// Whether [`Demo::open`] would be quick.
+    pub fn is_made(path: &Path) -> bool {
+        Folder::claim(path).and_then(|folder| folder.is_complete()).unwrap_or(false)
+    }
+
     pub fn console(&self) -> &Console {
         &self.console
     }

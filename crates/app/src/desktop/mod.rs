@@ -4,7 +4,6 @@ mod downloads;
 mod saved;
 mod server;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use evenkeel_console::{Console, Entrance, failure, reply, user};
@@ -22,26 +21,21 @@ use tokio::sync::{Mutex, RwLock};
 
 use self::saved::Saved;
 use self::server::Server;
+use crate::Folders;
 use crate::config::Config;
 use crate::demo::Demo;
 use crate::workers::{Plan, Running, Workers};
 
 const LOCAL_DATABASE: &str = "evenkeel.db";
+const DEMO_FOLDER: &str = "demo";
 
 pub struct Desktop {
-    home: PathBuf,
+    folders: Folders,
     vault: Arc<dyn Vault>,
     notify: fn(&str, &str),
-    /// Held for the whole of a desktop request, so that they run one at a time. It is obeyed once.
-    asked_for: Mutex<AskedFor>,
+    /// It is obeyed once. Its lock is held for the whole of a desktop request, so that they run one at a time.
+    wants_demo: Mutex<bool>,
     open: RwLock<Option<Open>>,
-}
-
-/// What the app was started with.
-#[derive(Default)]
-pub struct AskedFor {
-    pub demo: bool,
-    pub case: Option<String>,
 }
 
 enum Open {
@@ -50,21 +44,39 @@ enum Open {
     Server(Server),
 }
 
-/// The platform's usual folder for this app's data.
-pub fn default_home() -> Option<PathBuf> {
-    directories::ProjectDirs::from("", "", "Evenkeel").map(|folders| folders.data_local_dir().into())
-}
-
 impl Desktop {
     /// `notify` shows a notification's title and text, and may block.
-    pub fn new(home: &Path, vault: impl Vault, notify: fn(&str, &str), asked_for: AskedFor) -> Self {
+    pub fn new(folders: impl Into<Folders>, vault: impl Vault, notify: fn(&str, &str), wants_demo: bool) -> Self {
         Self {
-            home: home.into(),
+            folders: folders.into(),
             vault: Arc::new(vault),
             notify,
-            asked_for: Mutex::new(asked_for),
+            wants_demo: Mutex::new(wants_demo),
             open: RwLock::default(),
         }
+    }
+
+    /// Opens the demo while the page is still loading, if that is what the page will ask for. Whatever goes wrong
+    /// here does so again then, and is shown.
+    pub async fn prepare(&self) {
+        let wants_demo = self.wants_demo.lock().await;
+        let is_next =
+            Saved::read(&self.folders.config).is_ok_and(|saved| matches!(saved.begin(*wants_demo), Begin::Demo(_)));
+        if is_next && Demo::is_made(&self.folders.data.join(DEMO_FOLDER)) {
+            let _ = self.open_demo(false).await;
+        }
+    }
+
+    async fn open_demo(&self, reset: bool) -> Result<(), Failure> {
+        if reset || !self.is_in_demo().await {
+            self.close().await;
+            *self.open.write().await = Some(Open::Demo(Demo::open(&self.folders.data.join(DEMO_FOLDER), reset).await?));
+        }
+        Ok(())
+    }
+
+    async fn is_in_demo(&self) -> bool {
+        matches!(*self.open.read().await, Some(Open::Demo(_)))
     }
 
     /// Takes an [`Envelope`] as JSON, and gives a `Result<Reply, Failure>` as JSON.
@@ -91,6 +103,11 @@ impl Desktop {
     }
 
     async fn pass_on(&self, session: Option<String>, request: ConsoleRequest) -> Result<Value, Failure> {
+        if matches!(request, ConsoleRequest::PickRole(_) | ConsoleRequest::SignOut(_)) && self.is_in_demo().await {
+            let role = if let ConsoleRequest::PickRole(ask) = &request { Some(ask.role) } else { None };
+            let _turn = self.wants_demo.lock().await;
+            Saved::read(&self.folders.config)?.begin_with(Begin::Demo(role))?;
+        }
         let server =
             if let Some(Open::Server(server)) = &*self.open.read().await { Some(server.clone()) } else { None };
         match server {
@@ -108,20 +125,15 @@ impl Desktop {
     }
 
     async fn handle_own(&self, request: &DesktopRequest) -> Result<Value, Failure> {
-        let mut asked_for = self.asked_for.lock().await;
-        let mut saved = Saved::read(&self.home)?;
+        let mut wants_demo = self.wants_demo.lock().await;
+        let mut saved = Saved::read(&self.folders.config)?;
         match request {
             DesktopRequest::Launch(ask) => {
-                let AskedFor { demo, case } = std::mem::take(&mut *asked_for);
-                reply(
-                    ask,
-                    Launched { saved: saved.connections, begin: if demo { Begin::Demo } else { saved.last }, case },
-                )
+                reply(ask, Launched { begin: saved.begin(std::mem::take(&mut wants_demo)), saved: saved.connections })
             }
             DesktopRequest::OpenDemo(ask) => {
-                self.close().await;
-                *self.open.write().await = Some(Open::Demo(Demo::open(&self.home.join("demo"), ask.reset).await?));
-                Saved { last: Begin::Demo, ..saved }.write(&self.home)?;
+                self.open_demo(ask.reset).await?;
+                saved.begin_with(saved.begin(true))?;
                 reply(ask, Opened { connection: None, picks_roles: true, has_users: true, password_not_kept: false })
             }
             DesktopRequest::TestConnection(ask) if ask.connection.is_to_a_server() => {
@@ -130,7 +142,9 @@ impl Desktop {
             DesktopRequest::Open(ask) if ask.connection.is_to_a_server() => {
                 reply(ask, self.open_server(&ask.connection, saved).await?)
             }
-            DesktopRequest::SaveFile(ask) => reply(ask, downloads::save(&self.home, ask)?.display().to_string()),
+            DesktopRequest::SaveFile(ask) => {
+                reply(ask, downloads::save(&self.folders.data, ask)?.display().to_string())
+            }
             DesktopRequest::Notify(ask) => {
                 let (notify, ask::Notify { title, text }) = (self.notify, ask.clone());
                 tokio::task::spawn_blocking(move || notify(&title, &text));
@@ -152,19 +166,19 @@ impl Desktop {
                 if let Some(url) = saved.forget(&ask.name) {
                     self.with_vault(move |vault| vault.delete(&url)).await?;
                 }
-                reply(ask, saved.write(&self.home)?)
+                reply(ask, saved.write()?)
             }
             DesktopRequest::Close(ask) => {
                 self.close().await;
-                reply(ask, Saved { last: Begin::Start, ..saved }.write(&self.home)?)
+                reply(ask, saved.begin_with(Begin::Start)?)
             }
         }
     }
 
     /// The file is the app's own, so nobody need confirm its tables. It keeps what it was saved with before.
     fn local(&self, ask: &ask::OpenLocal, saved: &Saved) -> Result<ask::Open, Failure> {
-        std::fs::create_dir_all(&self.home).map_err(Failure::internal)?;
-        let url = format!("sqlite:{}", self.home.join(LOCAL_DATABASE).display());
+        std::fs::create_dir_all(&self.folders.data).map_err(Failure::internal)?;
+        let url = format!("sqlite:{}", self.folders.data.join(LOCAL_DATABASE).display());
         let before = saved.connections.iter().find(|connection| connection.url == url).cloned();
         let new = Connection { name: ask.name.clone(), environment: Environment::Production, url, configuration: None };
         let connection = before.unwrap_or(new);
@@ -183,7 +197,7 @@ impl Desktop {
         self.close().await;
         *self.open.write().await = Some(Open::Server(server));
         saved.remember(&connection);
-        saved.write(&self.home)?;
+        saved.write()?;
         Ok(Opened {
             connection: Some(connection),
             picks_roles: greeting.picks_roles,
@@ -224,7 +238,7 @@ impl Desktop {
             .with_vault(move |vault| address.password.is_none_or(|password| vault.set(&address.url, &password)))
             .await?;
         saved.remember(&connection);
-        saved.write(&self.home)?;
+        saved.write()?;
         Ok(Opened { connection: Some(connection), picks_roles: false, has_users, password_not_kept: !kept })
     }
 

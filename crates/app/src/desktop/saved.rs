@@ -1,7 +1,7 @@
 //! The file of named connections. It holds no password.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use evenkeel_domain::{Problem, Refusal};
 use evenkeel_protocol::{Begin, Connection, Failure};
@@ -12,36 +12,52 @@ const FILE: &str = "connections.json";
 #[derive(Serialize, Deserialize)]
 pub(super) struct Saved {
     pub connections: Vec<Connection>,
-    pub last: Begin,
+    last: Begin,
+    #[serde(skip)]
+    folder: PathBuf,
 }
 
 impl Saved {
     /// A file that cannot be read is an error, and is never written over.
-    pub fn read(home: &Path) -> Result<Self, Failure> {
-        let path = home.join(FILE);
+    pub fn read(folder: &Path) -> Result<Self, Failure> {
+        let (path, folder) = (folder.join(FILE), folder.to_owned());
         let bad = |error: &dyn std::fmt::Display| Failure::BadConfiguration {
             detail: format!("{}: {error}", path.display()),
         };
         match std::fs::read(&path) {
-            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| bad(&error)),
+            Ok(bytes) => Ok(Self { folder, ..serde_json::from_slice(&bytes).map_err(|error| bad(&error))? }),
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                Ok(Self { connections: Vec::new(), last: Begin::Start })
+                Ok(Self { connections: Vec::new(), last: Begin::Start, folder })
             }
             Err(error) => Err(bad(&error)),
         }
     }
 
     /// Replaces the file whole or not at all.
-    pub fn write(&self, home: &Path) -> Result<(), Failure> {
+    pub fn write(&self) -> Result<(), Failure> {
+        let path = self.folder.join(FILE);
         let write = || {
-            std::fs::create_dir_all(home)?;
-            let mut file = tempfile::NamedTempFile::new_in(home)?;
+            std::fs::create_dir_all(&self.folder)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             serde_json::to_writer_pretty(&mut file, self)?;
             file.as_file().sync_all()?;
-            file.persist(home.join(FILE))?;
+            file.persist(&path)?;
             std::io::Result::Ok(())
         };
-        write().map_err(|error| Failure::internal(format!("{}: {error}", home.join(FILE).display())))
+        write().map_err(|error| Failure::internal(format!("{}: {error}", path.display())))
+    }
+
+    /// What to open at launch.
+    pub fn begin(&self, wants_demo: bool) -> Begin {
+        match &self.last {
+            Begin::Start | Begin::Saved(_) if wants_demo => Begin::Demo(None),
+            last => last.clone(),
+        }
+    }
+
+    /// Keeps what to open at the next launch.
+    pub fn begin_with(&mut self, next: Begin) -> Result<(), Failure> {
+        if std::mem::replace(&mut self.last, next) == self.last { Ok(()) } else { self.write() }
     }
 
     /// A name that is saved for another database is not silently taken over.

@@ -21,7 +21,7 @@ impl Server {
     pub fn new(url: &str) -> Result<Self, Failure> {
         let bad = |detail: &dyn std::fmt::Display| Failure::BadUrl { detail: detail.to_string() };
         let url = Url::parse(&format!("{}/{PATH}", url.trim().trim_end_matches('/'))).map_err(|error| bad(&error))?;
-        let is_local = evenkeel_remotes::is_loopback(&url);
+        let is_local = url.host_str().is_some_and(evenkeel_domain::is_loopback);
         if url.authority().contains('@') || url.query().or(url.fragment()).is_some() {
             return Err(bad(&"give the server's address alone, without a name, a password or a case"));
         } else if url.scheme() != "https" && !is_local {

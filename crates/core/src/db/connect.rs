@@ -1,24 +1,17 @@
 //! Opens pools, with the session settings that the guarantees rest on.
 
 use std::str::FromStr;
-use std::time::Duration;
 
-use sqlx::mysql::MySqlConnectOptions;
+use evenkeel_domain::implies_tls;
+use sqlx::mysql::{MySqlConnectOptions, MySqlSslMode};
 use sqlx::pool::PoolOptions;
-use sqlx::postgres::PgConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteSynchronous};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Database, Executor, MySqlPool, PgPool, Pool, SqlitePool};
 
 use super::tx::Link;
-use super::{Db, Engine};
+use super::{Db, Engine, PoolSettings};
 use crate::{Error, Result};
-
-/// The server cuts off lock waits and idle transactions well inside a lease, so that a frozen process cannot hold
-/// up the rest.
-const LOCK_WAIT_S: u64 = 5;
-const IDLE_TRANSACTION_S: u64 = 10;
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const POOL_SIZE: u32 = 16;
 
 /// What may be done to a SQLite file. A server's database must exist in any case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,7 +35,8 @@ pub(super) enum Pools {
 
 impl Db {
     /// Connects to `sqlite:PATH`, `postgres://…` or `mysql://…`, and checks that the schema is this program's.
-    /// Changes nothing.
+    /// Changes nothing. A server on another computer must show a certificate that is trusted, unless the URL has an
+    /// `sslmode`.
     pub async fn open(url: &str) -> Result<Db> {
         let db = Db::connect(url, Access::Existing).await?;
         db.check_schema().await?;
@@ -51,30 +45,45 @@ impl Db {
 
     /// Connects without looking at the schema, as [`Db::migrate`] needs.
     pub async fn connect(url: &str, access: Access) -> Result<Db> {
+        Db::connect_with(url, access, PoolSettings::default()).await
+    }
+
+    /// [`Db::connect`] with another size or other timeouts.
+    pub async fn connect_with(url: &str, access: Access, settings: PoolSettings) -> Result<Db> {
+        let (lock_s, idle_s) =
+            (settings.lock_timeout.as_secs().max(1), settings.idle_transaction_timeout.as_secs().max(1));
         let pools = match Engine::of_url(url)? {
-            Engine::Sqlite => sqlite(url, access).await?,
+            Engine::Sqlite => sqlite(url, access, settings).await?,
             Engine::Postgres => {
                 // Compiling a query takes far longer than any of ours runs.
-                let settings = format!(
-                    "SET lock_timeout = '{LOCK_WAIT_S}s'; SET idle_in_transaction_session_timeout = '{IDLE_TRANSACTION_S}s'; \
-                     SET jit = off"
+                let session = format!(
+                    "SET lock_timeout = '{lock_s}s'; SET idle_in_transaction_session_timeout = '{idle_s}s'; SET jit = off"
                 );
-                Pools::Postgres(server(parse::<PgConnectOptions>(url)?, settings).await?)
+                let mut options = parse::<PgConnectOptions>(url)?;
+                if implies_tls(url, options.get_host()) && matches!(options.get_ssl_mode(), PgSslMode::Prefer) {
+                    options = options.ssl_mode(PgSslMode::VerifyFull);
+                }
+                Pools::Postgres(server(options, session, settings).await?)
             }
             Engine::MySql => {
                 // wait_timeout is the only limit on an idle transaction that both MySQL and MariaDB have.
-                let settings = format!(
+                let session = format!(
                     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED; \
-                     SET SESSION innodb_lock_wait_timeout = {LOCK_WAIT_S}, wait_timeout = {IDLE_TRANSACTION_S}"
+                     SET SESSION innodb_lock_wait_timeout = {lock_s}, wait_timeout = {idle_s}"
                 );
-                Pools::MySql(server(parse::<MySqlConnectOptions>(url)?, settings).await?)
+                let mut options = parse::<MySqlConnectOptions>(url)?;
+                if implies_tls(url, options.get_host()) {
+                    options = options.ssl_mode(MySqlSslMode::VerifyIdentity);
+                }
+                Pools::MySql(server(options, session, settings).await?)
             }
         };
-        Ok(Db { pools, clock_offset_ms: Default::default(), observer: None, is_by_index: false })
+        Ok(Db { pools, settings, clock_offset_ms: Default::default(), observer: None, is_by_index: false })
     }
 }
 
 impl Engine {
+    /// By the URL's scheme.
     pub fn of_url(url: &str) -> Result<Engine> {
         match url.split_once(':').map(|(scheme, _)| scheme) {
             Some("sqlite") => Ok(Engine::Sqlite),
@@ -89,7 +98,7 @@ fn parse<O: FromStr<Err = sqlx::Error> + ConnectOptions>(url: &str) -> Result<O>
     Ok(url.parse::<O>().map_err(|error| Error::BadUrl(error.to_string()))?.disable_statement_logging())
 }
 
-async fn sqlite(url: &str, access: Access) -> Result<Pools> {
+async fn sqlite(url: &str, access: Access, settings: PoolSettings) -> Result<Pools> {
     // The path is taken literally, since a folder's name may hold `?` or `%`.
     let path = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:")).unwrap_or(url);
     if path.is_empty() || path == ":memory:" {
@@ -103,7 +112,7 @@ async fn sqlite(url: &str, access: Access) -> Result<Pools> {
         .create_if_missing(access != Access::Existing)
         .synchronous(if access == Access::Scratch { SqliteSynchronous::Off } else { SqliteSynchronous::Full })
         .foreign_keys(true)
-        .busy_timeout(Duration::from_secs(LOCK_WAIT_S))
+        .busy_timeout(settings.lock_timeout)
         .disable_statement_logging();
     let pool = |size| PoolOptions::new().max_connections(size).test_before_acquire(false);
     Ok(Pools::Sqlite {
@@ -112,29 +121,31 @@ async fn sqlite(url: &str, access: Access) -> Result<Pools> {
     })
 }
 
-async fn server<DB: Database>(options: <DB::Connection as Connection>::Options, settings: String) -> Result<Pool<DB>>
+async fn server<DB: Database>(
+    options: <DB::Connection as Connection>::Options,
+    session: String,
+    settings: PoolSettings,
+) -> Result<Pool<DB>>
 where
     for<'c> &'c mut DB::Connection: Executor<'c>,
 {
     // A pool keeps trying, and then reports only that it timed out. One direct attempt gives the real reason.
-    let attempt = tokio::time::timeout(CONNECT_TIMEOUT, DB::Connection::connect_with(&options)).await;
+    let attempt = tokio::time::timeout(settings.connect_timeout, DB::Connection::connect_with(&options)).await;
     attempt.map_err(|_| Error::Unreachable("it did not answer in time".into()))??.close().await?;
     Ok(PoolOptions::<DB>::new()
-        .max_connections(POOL_SIZE)
-        .acquire_timeout(CONNECT_TIMEOUT)
-        .idle_timeout(Duration::from_secs(IDLE_TRANSACTION_S / 3))
+        .max_connections(settings.size)
+        .acquire_timeout(settings.connect_timeout)
+        .idle_timeout(settings.idle_transaction_timeout * 3 / 10)
         // A ping is a round trip. The runner begins again on another connection if this one proves dead.
         .test_before_acquire(false)
         .after_connect(move |connection, _| {
-            let settings = sqlx::raw_sql(AssertSqlSafe(settings.clone()));
-            Box::pin(async move { connection.execute(settings).await.map(drop) })
+            let session = sqlx::raw_sql(AssertSqlSafe(session.clone()));
+            Box::pin(async move { connection.execute(session).await.map(drop) })
         })
         .connect_lazy_with(options))
 }
 
 impl Pools {
-    pub(super) const LARGEST: u32 = POOL_SIZE;
-
     pub(super) fn engine(&self) -> Engine {
         match self {
             Self::Sqlite { .. } => Engine::Sqlite,

@@ -1,10 +1,12 @@
 //! Where the engines really differ, each difference with its reason.
 
+use evenkeel_domain::explain_tls;
 use sqlx::mysql::MySqlDatabaseError;
 use sqlx::sqlite::SqliteError;
 
 use crate::Error;
 
+/// The kinds of database that the core runs on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Engine {
     Sqlite,
@@ -109,13 +111,21 @@ impl Engine {
     }
 }
 
+/// Whether a statement was refused for want of a privilege on a table or a column.
+pub(super) fn is_denied(error: &sqlx::Error) -> bool {
+    error.as_database_error().is_some_and(|error| match error.try_downcast_ref::<MySqlDatabaseError>() {
+        Some(mysql) => matches!(mysql.number(), 1142 | 1143),
+        None => error.code().is_some_and(|code| code == "42501"),
+    })
+}
+
 /// sqlx has no error kinds for these, so they are told apart by each engine's codes.
 pub(crate) fn classify(error: sqlx::Error) -> Error {
     let database = match &error {
         sqlx::Error::Database(database) => database,
-        sqlx::Error::Io(cause) => return Error::Unreachable(cause.to_string()),
+        sqlx::Error::Io(cause) => return Error::Unreachable(explain_tls(cause)),
         sqlx::Error::Tls(_) | sqlx::Error::Protocol(_) | sqlx::Error::PoolTimedOut | sqlx::Error::PoolClosed => {
-            return Error::Unreachable(error.to_string());
+            return Error::Unreachable(explain_tls(&error));
         }
         _ => return Error::Database(error),
     };

@@ -12,9 +12,31 @@ const MIGRATIONS: &[[&str; 3]] = &[[
     include_str!("../../../../migrations/mysql/0001_schema.sql"),
 ]];
 
+/// The version that [`Db::migrate`] leads to, and [`Db::open`] insists on.
 pub const SCHEMA_VERSION: i64 = MIGRATIONS.len() as i64;
 
+/// The table of the versions that have been applied.
+pub(super) const HISTORY: &str = "ek_migrations";
+
 const LOCK_ATTEMPTS: u32 = 60;
+
+/// Each table's name, and the rest of the statement that creates it.
+fn definitions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let statements = scripts(Engine::Postgres).flat_map(|(_, script)| script.split("\nCREATE TABLE ").skip(1));
+    statements.filter_map(|statement| statement.split_once(" (\n"))
+}
+
+/// Every table, with its first column.
+pub(super) fn tables() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let with_column = |(table, columns): (_, &'static str)| Some((table, columns.split_whitespace().next()?));
+    definitions().filter_map(with_column).chain([(HISTORY, "version")])
+}
+
+/// The tables whose `id` the database gives.
+pub(super) fn numbered_tables() -> impl Iterator<Item = &'static str> {
+    let is_numbered = |columns: &str| columns.lines().next().is_some_and(|id| id.contains("IDENTITY"));
+    definitions().filter(move |(_, columns)| is_numbered(columns)).map(|(table, _)| table)
+}
 
 fn scripts(engine: Engine) -> impl Iterator<Item = (i64, &'static str)> {
     (1..).zip(MIGRATIONS).map(move |(version, [sqlite, postgres, mysql])| match engine {
@@ -52,7 +74,7 @@ impl Db {
             Tx::new(self, self.pools.acquire(true).await?).script("PRAGMA journal_mode = WAL").await?;
         }
         // This connection is closed rather than released, which also frees MySQL's lock after a failure.
-        let mut tx = self.begin(&format!("{};", self.engine().begin_write()), true).await?;
+        let mut tx = self.begin(self.engine().begin_write(), "", true).await?;
         lock(&mut tx).await?;
         let found = applied_version(&mut tx).await?;
         for (version, script) in scripts(self.engine()).filter(|(version, _)| *version > found) {
@@ -63,7 +85,7 @@ impl Db {
             .await?;
             tx.script(script).await?;
             let row = args![version, id::sha256(script), tx.now()];
-            tx.insert(Rows::new("ek_migrations", "version, checksum, applied_at").with(row)).await?;
+            tx.insert(Rows::new(HISTORY, "version, checksum, applied_at").with(row)).await?;
         }
         tx.script("COMMIT").await?;
         Ok(found)
@@ -86,7 +108,7 @@ async fn lock(tx: &mut Tx<'_>) -> Result<()> {
 
 /// The database's version, 0 for none, unless it is one that this program cannot work with or upgrade.
 async fn applied_version(tx: &mut Tx<'_>) -> Result<i64> {
-    if tx.one::<(i64,)>(sql!(tx.engine().count_tables_named(), "ek_migrations")).await? == (0,) {
+    if tx.one::<(i64,)>(sql!(tx.engine().count_tables_named(), HISTORY)).await? == (0,) {
         return Ok(0);
     }
     let applied: Vec<(i64, String)> = tx.all("SELECT version, checksum FROM ek_migrations ORDER BY version").await?;

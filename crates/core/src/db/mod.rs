@@ -1,13 +1,25 @@
 //! Connections, transactions and SQL that is written once for three engines.
+//!
+#![doc = include_str!("../example_db.md")]
+//! use evenkeel_core::sql;
+//!
+//! let count = sql!("SELECT COUNT(*) FROM ek_outbox WHERE topic = ?", "order.paid");
+//! let (paid,): (i64,) = db.snapshot(|tx| Box::pin(tx.one(count))).await?;
+//! assert_eq!(paid, 0);
+//! # Ok(()) }
+//! ```
 
 mod caller;
+mod condition;
 mod connect;
 pub(crate) mod dialect;
 mod migrate;
+mod privileges;
 mod query;
 mod row;
 mod rows;
 mod runner;
+mod settings;
 mod sql;
 mod tx;
 
@@ -17,10 +29,13 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use evenkeel_domain::Timestamp;
 
 pub use self::caller::CallerTransaction;
+pub use self::condition::Condition;
 pub use self::connect::Access;
 pub use self::dialect::Engine;
 pub use self::migrate::SCHEMA_VERSION;
+pub use self::privileges::{Account, Privileges};
 pub use self::rows::Rows;
+pub use self::settings::PoolSettings;
 pub use self::sql::{Bind, Sql, Value};
 pub use self::tx::{Tx, Whole};
 use crate::Result;
@@ -34,6 +49,7 @@ type Observer = Arc<dyn Fn(&Sql) + Send + Sync>;
 #[derive(Clone)]
 pub struct Db {
     pools: connect::Pools,
+    settings: PoolSettings,
     clock_offset_ms: Arc<AtomicI64>,
     observer: Option<Observer>,
     is_by_index: bool,
@@ -53,6 +69,7 @@ impl Db {
         self.clock_offset_ms.load(Ordering::Relaxed)
     }
 
+    /// The database's clock, by which everything is timed.
     pub async fn now(&self) -> Result<Timestamp> {
         self.snapshot(|tx| Box::pin(async move { Ok(tx.now()) })).await
     }
@@ -67,12 +84,13 @@ impl Db {
         crate::sql!("[clock] + ?", self.clock_offset_ms())
     }
 
-    /// A handle on the same pool for work that reaches every row through an index, as a queue's does. A queue's
+    /// A handle on the same pool for work that reaches every row through an index, as a queue's does. Such
     /// tables fill and empty faster than PostgreSQL gathers statistics, so it is told not to go by them.
-    pub(crate) fn by_index(&self) -> Db {
+    pub fn by_index(&self) -> Db {
         Db { is_by_index: true, ..self.clone() }
     }
 
+    /// Waits for the connections that are in use, and closes the pool for all its clones.
     pub async fn close(&self) {
         self.pools.close().await;
     }

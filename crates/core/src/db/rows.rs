@@ -22,6 +22,7 @@ impl Rows {
         Self { table, columns, rows: Vec::new() }
     }
 
+    /// Adds one row, with a value for each column: `args![…]`.
     pub fn push(&mut self, row: Vec<Value>) {
         self.rows.push(row);
     }
@@ -79,6 +80,7 @@ impl Rows {
 }
 
 impl Tx<'_> {
+    /// A key that is taken is an error. See [`Tx::insert_new`] and [`Tx::upsert`].
     pub async fn insert(&mut self, rows: Rows) -> Result<()> {
         self.in_chunks(rows, Rows::insert).await.map(drop)
     }

@@ -5,16 +5,12 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
-use super::connect::Pools;
 use super::{Db, Sql, Tx, Work};
 use crate::{Error, Result};
 
 const ATTEMPTS: u32 = 10;
 /// No new attempt begins after this long.
 const RETRY_WITHIN: Duration = Duration::from_secs(15);
-/// Bounds the wait for a server that has gone silent.
-const SILENCE: Duration = Duration::from_secs(30);
-
 impl Db {
     /// Runs `work` in a transaction, and commits if it returns `Ok`. After a deadlock or a like conflict it runs
     /// `work` again, a bounded number of times. Dropping the future is safe.
@@ -32,7 +28,7 @@ impl Db {
     /// Reads with one statement and no transaction, which saves two round trips.
     pub(crate) async fn glance<T: DeserializeOwned>(&self, select: &Sql) -> Result<Vec<T>> {
         let read = self.on_live_connection(false, |tx| Box::pin(tx.all(select.clone())));
-        let (tx, rows) = before(Instant::now() + SILENCE, read).await?;
+        let (tx, rows) = before(self.deadline(), read).await?;
         tx.release();
         Ok(rows)
     }
@@ -44,13 +40,13 @@ impl Db {
 
     /// Runs `work` on one consistent view of the database, taking no locks.
     pub async fn snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
-        before(Instant::now() + SILENCE, Box::pin(self.long_snapshot(work))).await
+        before(self.deadline(), Box::pin(self.long_snapshot(work))).await
     }
 
     /// A [`Db::snapshot`] without a time limit, for work that reads all of history.
     pub async fn long_snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
-        let begin = format!("{};", self.engine().begin_snapshot());
-        let mut tx = before(Instant::now() + SILENCE, self.begin(&begin, false)).await?;
+        let mut tx =
+            before(self.deadline(), self.begin(self.engine().begin_snapshot(), self.planning(), false)).await?;
         let result = work(&mut tx).await;
         roll_back(tx).await;
         result
@@ -61,7 +57,7 @@ impl Db {
         work: &impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>,
         commit: bool,
     ) -> Result<T> {
-        let (started, settings) = (Instant::now(), if self.is_by_index { self.engine().hold_to_indexes() } else { "" });
+        let (started, settings) = (Instant::now(), self.planning());
         for attempt in 1..ATTEMPTS {
             match self.attempt(work, settings, commit).await {
                 Err(Error::Conflict) if started.elapsed() < RETRY_WITHIN => {
@@ -79,15 +75,15 @@ impl Db {
         settings: &str,
         commit: bool,
     ) -> Result<T> {
-        let (deadline, begin) = (Instant::now() + SILENCE, format!("{}; {settings}", self.engine().begin_write()));
-        let mut tx = before(deadline, self.begin(&begin, true)).await?;
+        let deadline = self.deadline();
+        let mut tx = before(deadline, self.begin(self.engine().begin_write(), settings, true)).await?;
         let result = before(deadline, work(&mut tx)).await.and_then(|value| tx.check_committable().map(|()| value));
         if result.is_err() || !commit {
             roll_back(tx).await;
             return result;
         }
         self.observer.iter().for_each(|observer| observer(&"COMMIT".into()));
-        match before(Instant::now() + SILENCE, async { Ok(tx.script("COMMIT").await?) }).await {
+        match before(self.deadline(), async { Ok(tx.script("COMMIT").await?) }).await {
             Ok(()) => tx.release(),
             Err(Error::Conflict) => return Err(Error::Conflict),
             Err(error) => return Err(Error::CommitUnknown(error.to_string())),
@@ -95,10 +91,18 @@ impl Db {
         result
     }
 
-    /// Each of the `statements` ends in a semicolon.
-    pub(super) async fn begin(&self, statements: &str, to_write: bool) -> Result<Tx<'_>> {
+    fn planning(&self) -> &'static str {
+        if self.is_by_index { self.engine().hold_to_indexes() } else { "" }
+    }
+
+    fn deadline(&self) -> Instant {
+        Instant::now() + self.settings.transaction_timeout
+    }
+
+    /// Each of the `settings` ends in a semicolon.
+    pub(super) async fn begin(&self, begin: &str, settings: &str, to_write: bool) -> Result<Tx<'_>> {
         let begin = self.on_live_connection(to_write, |tx| {
-            let statements = statements.to_owned();
+            let statements = format!("{begin}; {settings}");
             Box::pin(async move { tx.start(&statements).await })
         });
         Ok(begin.await?.0)
@@ -114,7 +118,7 @@ impl Db {
         loop {
             let mut tx = Tx::new(self, self.pools.acquire(to_write).await?);
             match first(&mut tx).await {
-                Err(Error::Unreachable(_)) if dead < Pools::LARGEST => dead += 1,
+                Err(Error::Unreachable(_)) if dead < self.settings.size => dead += 1,
                 result => return result.map(|value| (tx, value)),
             }
         }

@@ -147,6 +147,7 @@ impl<'a> Tx<'a> {
         Whole(())
     }
 
+    /// Says that the operation has written all that it had to.
     pub fn end_whole(&mut self, _: Whole) {
         self.unfinished -= 1;
     }
@@ -159,6 +160,7 @@ impl<'a> Tx<'a> {
         Ok(matched)
     }
 
+    /// Reads each row into a tuple by position, or into a struct by the columns' names.
     pub async fn all<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Vec<T>> {
         let query = self.prepare(sql.into())?;
         on_engine!(&mut self.link, |held| {
@@ -168,10 +170,12 @@ impl<'a> Tx<'a> {
         })
     }
 
+    /// The first row, if there is one.
     pub async fn optional<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Option<T>> {
         Ok(self.all(sql).await?.into_iter().next())
     }
 
+    /// The first row. It is an error if there is none.
     pub async fn one<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<T> {
         Ok(self.optional(sql).await?.ok_or(sqlx::Error::RowNotFound)?)
     }

@@ -6,6 +6,7 @@ use super::{Batch, Entry, Posting};
 use crate::db::Rows;
 use crate::{Result, Tx, args, sql, valid};
 
+/// Asks for part or all of an entry to be given back.
 #[derive(Debug, Clone)]
 pub struct Compensation<'a> {
     pub entry: i64,
@@ -16,6 +17,7 @@ pub struct Compensation<'a> {
     pub amount: Option<i64>,
 }
 
+/// The entry that a compensation has appended.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Compensated {
     pub entry: i64,

@@ -2,6 +2,20 @@
 //!
 //! Locks are taken in one order: the compensation counters by entry, then the accounts by name. One call keeps to
 //! that order, so post what belongs together with [`post_all`].
+//!
+#![doc = include_str!("../example_db.md")]
+//! use evenkeel_core::ledger::{self, Compensation, Posting};
+//! use evenkeel_domain::Amount;
+//!
+//! let balance = db.transact(|tx| Box::pin(async move {
+//!     ledger::post(tx, &Posting::credit("stock:TEA", Amount::new(10, "item"))).await?;
+//!     let entry = ledger::post(tx, &Posting::debit("stock:TEA", Amount::new(3, "item"))).await?;
+//!     ledger::compensate(tx, &Compensation { entry, kind: "return", request: "R-7", amount: Some(1) }).await?;
+//!     ledger::balance(tx, "stock:TEA").await
+//! }));
+//! assert_eq!(balance.await?, Some(Amount::new(8, "item")));
+//! # Ok(()) }
+//! ```
 
 mod batch;
 mod compensation;
@@ -83,6 +97,7 @@ impl Posting {
     }
 }
 
+/// A stored entry, with how much of it has been given back.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct Entry {
     pub id: i64,
@@ -106,6 +121,7 @@ pub struct Entry {
 }
 
 impl Entry {
+    /// How much can still be compensated.
     pub fn left(&self) -> i64 {
         self.amount.abs() - self.returned - self.reserved
     }
@@ -149,10 +165,12 @@ pub async fn open_account(tx: &mut Tx<'_>, account: &str, floor: &Amount) -> Res
     if opened { Ok(()) } else { Err(Refusal::AlreadyExists { key: account.into() }.into()) }
 }
 
+/// `None` for an account that has not been opened.
 pub async fn balance(tx: &mut Tx<'_>, account: &str) -> Result<Option<Amount>> {
     tx.optional(sql!("SELECT balance AS value, unit FROM ek_accounts WHERE name = ?", account)).await
 }
 
+/// An unknown id is refused as [`Refusal::NoSuchRecord`].
 pub async fn entry(tx: &mut Tx<'_>, id: i64) -> Result<Entry> {
     Ok(entries(tx, sql!("e.id = ?", id)).await?.pop().ok_or(Refusal::NoSuchRecord)?)
 }

@@ -8,17 +8,20 @@ use std::time::Duration;
 use async_trait::async_trait;
 use evenkeel_domain::{Acceptance, Destination, Envelope, Fault, State, Timestamp};
 use serde::Deserialize;
+use tracing::field::Empty;
+use tracing::{Instrument, Span};
 
 use super::pace::Pace;
 use super::{acknowledge, routing};
 use crate::db::Sql;
 use crate::worker::look::{self, Seen};
 use crate::worker::{self, Lane, Queue, Settings, Settled, lease, pause};
-use crate::{Db, Error, Result, Tx, sql};
+use crate::{Db, Error, Result, Tx, sql, trace};
 
 /// A destination that asks for a longer pause than this is asked again after it.
 const LONGEST_PAUSE: Duration = Duration::from_hours(1);
 
+/// Which messages a destination gets, and how patiently they are sent.
 #[derive(Clone)]
 pub struct Subscription {
     pub name: String,
@@ -36,6 +39,7 @@ pub struct Subscription {
 }
 
 impl Subscription {
+    /// With a timeout of 10 s and a recovery window of 24 h.
     pub fn new(name: &str, topics: &[impl AsRef<str>], destination: Arc<dyn Destination>) -> Self {
         Self {
             name: name.into(),
@@ -140,12 +144,20 @@ impl Queue for Dispatcher {
     async fn perform(&self, mut job: Job) -> Report {
         let (subscription, pace) = &self.subscriptions[&job.lane];
         pace.wait_for_turn().await;
+        let span = job.span();
         let mut outcome = match job.take_envelope() {
             // Recorded as a fault of its own, so that a message that kills its worker backs off and is blocked.
             _ if job.abandoned => Err(Fault::Abandoned),
-            Ok(envelope) => worker::guarded(subscription.timeout, subscription.destination.deliver(&envelope)).await,
+            Ok(envelope) => {
+                worker::guarded(subscription.timeout, subscription.destination.deliver(&envelope))
+                    .instrument(span.clone())
+                    .await
+            }
             Err(error) => Err(Fault::Broken(format!("its payload cannot be read: {error}"))),
         };
+        if outcome != Ok(Acceptance::Acknowledged) {
+            span.record("otel.status_code", "error");
+        }
         if let Ok(Acceptance::RetryAfter(wait)) = &mut outcome {
             *wait = (*wait).clamp(Duration::from_secs(1), LONGEST_PAUSE);
             pace.pause(*wait);
@@ -192,6 +204,22 @@ async fn jobs(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Job>> {
 }
 
 impl Job {
+    /// The message is then sent with this span's `traceparent`.
+    fn span(&mut self) -> Span {
+        let span = tracing::info_span!(
+            parent: None,
+            "deliver",
+            otel.name = format!("deliver {}", self.topic),
+            otel.kind = "producer",
+            otel.status_code = Empty,
+            case = self.subject,
+            subscription = self.lane,
+            message_id = self.message_id,
+            attempt = self.attempts,
+        );
+        trace::join(&span, &mut self.traceparent);
+        span
+    }
     /// Payloads are decoded one at a time, after the claim, so that a bad one blocks only itself.
     fn take_envelope(&mut self) -> Result<Envelope, Error> {
         Ok(Envelope {

@@ -2,6 +2,33 @@
 //!
 //! A producer inserts a row into `ek_outbox`. Routing makes a delivery of it for each subscription that wants it,
 //! and a [`Dispatcher`] works through the deliveries.
+//!
+#![doc = include_str!("../example_db.md")]
+//! use std::sync::Arc;
+//!
+//! use evenkeel_core::outbox::{self, Dispatcher, Message, Subscription};
+//! use evenkeel_core::worker::{self, Settings};
+//! use evenkeel_domain::{Acceptance, Destination, Envelope, Fault};
+//!
+//! struct Mailer;
+//!
+//! #[async_trait::async_trait]
+//! impl Destination for Mailer {
+//!     async fn deliver(&self, envelope: &Envelope) -> Result<Acceptance, Fault> {
+//!         println!("{} is {}", envelope.id, envelope.payload);
+//!         Ok(Acceptance::Acknowledged)
+//!     }
+//! }
+//!
+//! let mail = Subscription::new("mail", &["customer.*"], Arc::new(Mailer));
+//! let dispatcher = Dispatcher::new(&db, Settings::default(), vec![mail]).await?;
+//! let messages = &[Message::new("customer.joined", serde_json::json!({"id": "c1"}))];
+//! db.transact(|tx| Box::pin(outbox::enqueue(tx, messages))).await?;
+//!
+//! // A service spawns `worker::run` instead.
+//! assert_eq!(worker::pass(&dispatcher).await?, 1);
+//! # Ok(()) }
+//! ```
 
 mod acknowledge;
 mod dispatcher;
@@ -33,6 +60,7 @@ pub fn is_own(topic: &str) -> bool {
     topic.strip_prefix(OWN).is_some_and(|rest| rest.starts_with('.'))
 }
 
+/// A message that is yet to be [enqueued](enqueue).
 #[derive(Debug, Clone, Default)]
 pub struct Message {
     pub topic: String,
@@ -46,6 +74,7 @@ pub struct Message {
 }
 
 impl Message {
+    /// One that is due at once, and has no place in any order.
     pub fn new(topic: impl Into<String>, payload: Value) -> Self {
         let payload = serde_json::value::to_raw_value(&payload).expect("a Value is JSON");
         Self { topic: topic.into(), payload, ..Self::default() }
@@ -138,6 +167,7 @@ pub struct Delivery {
 }
 
 impl Delivery {
+    /// Whether [`retry`] would take it.
     pub fn retriable(&self) -> Result<(), Refusal> {
         match self {
             Self { finished_at: Some(_), .. } => Err(Refusal::Finished),
@@ -147,6 +177,7 @@ impl Delivery {
         }
     }
 
+    /// Whether [`write_off`] would take it.
     pub fn can_be_written_off(&self) -> Result<(), Refusal> {
         self.retriable()?;
         if self.state == State::Blocked { Ok(()) } else { Err(Refusal::NotBlocked) }

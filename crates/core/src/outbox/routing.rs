@@ -121,6 +121,7 @@ pub(super) async fn route_to(tx: &mut Tx<'_>, subscription: &str, message_id: &s
     tx.execute(sql!("UPDATE ek_outbox SET routed_at = ? WHERE id = ?", tx.now(), message.id)).await.map(|_| message.id)
 }
 
+/// Whether a subscription to `topics` gets a message of this topic.
 pub fn wants(topics: &[String], topic: &str) -> bool {
     topics.iter().any(|pattern| pattern.strip_suffix('*').map_or(pattern == topic, |prefix| topic.starts_with(prefix)))
 }

@@ -53,7 +53,7 @@ impl Outcome {
     }
 
     /// The action, what happened, and any explanation.
-    fn summary(&self) -> (Action, Happening, Option<String>) {
+    pub fn summary(&self) -> (Action, Happening, Option<String>) {
         match self {
             Self::Forward(action, Ok(Answer::Failed { reason })) => (*action, Happening::Failed, reason.clone()),
             Self::Forward(action, Ok(answer)) => (*action, answer.into(), None),

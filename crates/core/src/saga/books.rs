@@ -33,6 +33,7 @@ impl<'r> Books<'r> {
         self.reservations.push(Reserving { how, entry, amount, saga_id, reference });
     }
 
+    /// The run's subject is the message's ordering key.
     pub fn publish(&mut self, topic: &str, payload: Value) {
         let Run { subject, correlation_id, traceparent, .. } = self.run;
         let trace = Trace { correlation_id: Some(correlation_id.clone()), traceparent: traceparent.clone() };

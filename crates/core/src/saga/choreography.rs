@@ -22,6 +22,7 @@ pub struct Signals {
     pub undone: Option<String>,
 }
 
+/// Follows services that react to each other's events. It calls none of them.
 pub struct Choreography(Definition);
 
 impl Saga for Choreography {
@@ -71,7 +72,7 @@ impl Handler for Declared<Choreography> {
         let mut run = match known {
             Some(run) => run,
             None => {
-                let trace = Trace { correlation_id: Some(key.into()), traceparent: None };
+                let trace = Trace::leniently(Some(key), event.traceparent.as_deref());
                 let start = Start { subject: event.subject.as_deref(), trace, ..Start::new(key, &()) };
                 let new = store::New { run: self.new_run(start, tx.now())?, key, input: "null".into() };
                 if !store::insert(tx, &self.definition_id, std::slice::from_ref(&new)).await? {

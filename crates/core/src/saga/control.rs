@@ -8,6 +8,7 @@ use super::run::{MOST_ROUNDS, MOST_UNDO_ROUNDS, StepProgress};
 use super::{Knowledge, Mark, Run, attestation, store};
 use crate::{Result, Tx};
 
+/// What a person can ask of a run. None of it sets a state: a worker carries it out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Steer {
     /// Ask the remote now. A blocked run is asked once, and stays blocked unless the answer moves it.

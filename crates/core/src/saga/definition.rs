@@ -11,12 +11,14 @@ use crate::valid;
 const MOST_STEPS: usize = 32;
 const NAME_BYTES: usize = 64;
 
+/// A saga's steps in their order. It is stored, and a run keeps the one that it started with.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Definition {
     pub name: String,
     pub steps: Vec<StepSpec>,
 }
 
+/// What follows when a remote definitely refuses a step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OnFailure {
@@ -25,6 +27,7 @@ pub enum OnFailure {
     Block,
 }
 
+/// One step, and how long each thing about it may take.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct StepSpec {
     pub name: String,
@@ -56,6 +59,7 @@ pub struct StepSpec {
 }
 
 impl StepSpec {
+    /// A step whose whole work is what [`Saga::done`](super::Saga::done) writes.
     pub fn local(name: &str) -> Self {
         Self {
             name: name.into(),
@@ -73,6 +77,7 @@ impl StepSpec {
         }
     }
 
+    /// A step that calls `remote`, with a timeout of 10 s and a recovery window of 24 h.
     pub fn remote(name: &str, remote: &str) -> Self {
         Self { remote: Some(remote.into()), ..Self::local(name) }
     }
@@ -97,6 +102,7 @@ impl Definition {
         lane.split_once('@').map_or("", |(_, remote)| remote)
     }
 
+    /// It has 1 to 32 steps, each with a name of its own.
     pub fn validate(&self) -> Result<(), Refusal> {
         valid::text("saga", &self.name, NAME_BYTES)?;
         valid::require("steps", !self.steps.is_empty(), Problem::Empty)?;

@@ -11,6 +11,7 @@ use crate::{Result, Tx, args, sql, valid};
 
 const MOST_LINES_READ: i64 = 300;
 
+/// One attempt at a step, or several in a row that ended alike.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct LogLine {
     pub step: String,

@@ -3,6 +3,49 @@
 //!
 //! Implement [`Saga`], store its definition with [`Declared::store`], start runs with [`Declared::start`], and give
 //! an [`Orchestrator`] a [`Step`](evenkeel_domain::Step) for each remote step.
+//!
+#![doc = include_str!("../example_db.md")]
+//! use evenkeel_core::saga::{self, Declared, Definition, Orchestrator, Saga, Start, StepSpec};
+//! use evenkeel_core::worker::{self, Settings};
+//! use evenkeel_domain::{Answer, Call, Fault, Receipt, State, Step, Undo};
+//!
+//! struct Return;
+//!
+//! impl Saga for Return {
+//!     type Input = String;
+//!
+//!     fn definition(&self) -> Definition {
+//!         Definition::new("return", [StepSpec::remote("collect", "courier")])
+//!     }
+//! }
+//!
+//! /// A real one sends `call.reference` with each request, and the courier acts once for each.
+//! struct Courier;
+//!
+//! #[async_trait::async_trait]
+//! impl Step<String> for Courier {
+//!     async fn execute(&self, _parcel: &String, _: &Call) -> Result<Answer, Fault> {
+//!         Ok(Answer::Succeeded(Receipt::default()))
+//!     }
+//!
+//!     async fn check(&self, _parcel: &String, _: &Call) -> Result<Answer, Fault> {
+//!         Ok(Answer::NotFound)
+//!     }
+//!
+//!     async fn compensate(&self, _parcel: &String, _: &Call) -> Result<Undo, Fault> {
+//!         Ok(Undo::Undone)
+//!     }
+//! }
+//!
+//! let (returns, parcel) = (&Declared::store(&db, Return).await?, &"P-88".to_owned());
+//! db.transact(|tx| Box::pin(returns.start(tx, Start::new("A-1", parcel)))).await?;
+//!
+//! // A service spawns `worker::run` instead.
+//! worker::pass(&Orchestrator::new(&db, Settings::default(), returns).step("collect", Courier)).await?;
+//! let run = db.snapshot(|tx| Box::pin(saga::find(tx, "return", "A-1"))).await?;
+//! assert_eq!(run.map(|run| run.state), Some(State::Done));
+//! # Ok(()) }
+//! ```
 
 mod advance;
 pub mod attestation;
@@ -16,6 +59,7 @@ mod orchestrator;
 mod rules;
 mod run;
 mod second_opinion;
+mod span;
 mod start;
 mod store;
 

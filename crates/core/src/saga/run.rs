@@ -87,6 +87,7 @@ pub(super) struct Progress {
     pub was_attested: bool,
 }
 
+/// One run of a saga, as it was when it was read.
 #[derive(Debug, Clone)]
 pub struct Run {
     pub id: String,
@@ -117,10 +118,12 @@ impl Run {
         self.progress.step
     }
 
+    /// The step at its [position](Self::position).
     pub fn step(&self) -> &StepSpec {
         &self.definition.steps[self.progress.step]
     }
 
+    /// What is known of the current step's request.
     pub fn knowledge(&self) -> Knowledge {
         self.progress.knowledge
     }
@@ -147,6 +150,7 @@ impl Run {
         self.progress.steps[step].mark
     }
 
+    /// What the remote said when that step took effect.
     pub fn receipt(&self, step: usize) -> Option<&Receipt> {
         self.progress.steps[step].receipt.as_ref()
     }
@@ -162,6 +166,7 @@ impl Run {
         Reference(format!("{}{}{}", self.id, id::digits(step as u128, 1), id::digits(round.into(), 1)))
     }
 
+    /// The reference of the request that undoes a step, such as a refund.
     pub fn undo_reference(&self, step: usize) -> Reference {
         Reference(format!("{}R{}", self.reference(step), id::digits(self.progress.steps[step].undo_round.into(), 2)))
     }
@@ -184,6 +189,7 @@ impl Run {
             .find_map(|(_, step)| step.receipt.as_ref()?.amount.as_ref())
     }
 
+    /// How its amount is at risk, should it be stuck.
     pub fn risk(&self) -> Option<Risk> {
         let nothing_sent =
             self.direction == Direction::Forward && self.knowledge() == Knowledge::Nothing && !self.is_leased();
@@ -202,6 +208,7 @@ impl Run {
         }
     }
 
+    /// When it is stuck if it makes no progress.
     pub fn stuck_at(&self) -> Timestamp {
         match self.knowledge() {
             Knowledge::Accepted => self.since + self.step().pending_stuck_after,

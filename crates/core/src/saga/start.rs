@@ -6,7 +6,7 @@ use evenkeel_domain::{Action, Amount, Cause, Direction, Refusal, State, Timestam
 
 use super::advance::{Advance, Outcome, Writes};
 use super::run::{Progress, StepProgress};
-use super::{Definition, Knowledge, Run, Saga, store};
+use super::{Definition, Knowledge, Run, Saga, span, store};
 use crate::db::Rows;
 use crate::{Db, Result, Trace, Tx, args, id, valid};
 
@@ -23,6 +23,7 @@ impl<S> Clone for Declared<S> {
     }
 }
 
+/// What a run begins with.
 pub struct Start<'a, Input> {
     /// The business key. A saga has one run for each.
     pub key: &'a str,
@@ -93,8 +94,10 @@ impl<S: Saga> Declared<S> {
             valid::parsed_json("input", &json)?;
             let mut run = self.new_run(start, now)?;
             while run.state == State::Waiting && run.step().remote.is_none() {
+                let outcome = Outcome::local(Direction::Forward);
+                span::close(span::open(&run, Action::Execute, &mut run.traceparent.clone()), &run, &outcome);
                 Advance { saga: &*self.saga, input: Some(input), run: &mut run, writes: &mut writes, now }
-                    .apply(&Outcome::local(Direction::Forward), None)?;
+                    .apply(&outcome, None)?;
             }
             runs.push(store::New { run, key, input: json });
         }

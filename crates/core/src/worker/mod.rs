@@ -27,6 +27,7 @@ const IDLE_POLL: Duration = Duration::from_millis(250);
 const LINGER: Duration = Duration::from_millis(2);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_secs(1);
 
+/// What all of a process's queues share.
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
     /// How long a claim lasts beyond its call's timeout, before another worker may take the work over.
@@ -75,6 +76,7 @@ impl std::ops::AddAssign for Settled {
 /// Begins the calls of jobs that have been claimed.
 pub type Starter<'a, Job> = dyn Fn(Vec<Job>) + Sync + 'a;
 
+/// Work that is leased, done outside any transaction, and then recorded. [`run`] and [`pass`] drive it.
 #[async_trait]
 pub trait Queue: Send + Sync + 'static {
     type Job: Send + 'static;

@@ -23,6 +23,7 @@ pub async fn run(db: Db, stop: CancellationToken) {
     let _ = db.transact(|tx| Box::pin(tx.execute(sql!("DELETE FROM ek_workers WHERE id = ?", worker)))).await;
 }
 
+/// How many processes have said within 20 s that they are working.
 pub async fn alive(tx: &mut Tx<'_>) -> Result<i64> {
     Ok(tx.one::<(i64,)>(sql!("SELECT COUNT(*) FROM ek_workers WHERE seen_at > ?", tx.now() - ALIVE_FOR)).await?.0)
 }

@@ -16,7 +16,8 @@ use serde::de::DeserializeOwned;
 use url::{Url, form_urlencoded};
 
 use self::meaning::{Intent, ODD_CURRENCIES, Operation, Repayment, Told};
-use crate::provider::{Charge, Line, Pace, before_sending, parse, refused, word};
+use crate::Line;
+use crate::provider::{Charge, Pace, before_sending, parse, refused, word};
 use crate::{SetupError, http, unix_now};
 
 /// Stripe may forget an idempotency key after 24 hours, and would then carry a repeat out anew.

@@ -19,7 +19,8 @@ use url::Url;
 pub use self::keys::PlatformKeys;
 use self::keys::{Cipher, Sealed, Signer};
 use self::meaning::{Operation, Repayment, Told, Transaction};
-use crate::provider::{Charge, Line, Pace, before_sending, malformed, parse};
+use crate::Line;
+use crate::provider::{Charge, Pace, before_sending, malformed, parse};
 use crate::{SetupError, http, unix_now};
 
 const RATE: u32 = 100;

@@ -21,15 +21,17 @@ pub(super) struct Channel {
     pub client: IpAddr,
 }
 
+/// Whether a proxy has passed the request on.
+pub(crate) fn is_forwarded(headers: &HeaderMap) -> bool {
+    ["forwarded", "x-forwarded-proto", "x-forwarded-for", "x-real-ip"].iter().any(|name| headers.contains_key(*name))
+}
+
 impl Channel {
     pub fn of(proxy: Option<&Proxy>, peer: SocketAddr, headers: &HeaderMap) -> Option<Self> {
         // Whatever a client puts in these, the proxy's own word comes last.
         let last =
             |name: &str| Some(headers.get_all(name).iter().next_back()?.to_str().ok()?.rsplit(',').next()?.trim());
-        if ["forwarded", "x-forwarded-proto", "x-forwarded-for", "x-real-ip"]
-            .iter()
-            .any(|name| headers.contains_key(*name))
-        {
+        if is_forwarded(headers) {
             let client = last("x-forwarded-for").and_then(|address| address.parse().ok()).unwrap_or(peer.ip());
             let proxy =
                 proxy.filter(|proxy| proxy.from.iter().any(|network| network.contains(&peer.ip().to_canonical())));
@@ -39,7 +41,7 @@ impl Channel {
         }
         // The name matters too, or a page whose own name has been pointed at this computer would count as ours.
         let url = Url::parse(&format!("http://{}", last(HOST.as_str())?)).ok()?;
-        (peer.ip().to_canonical().is_loopback() && evenkeel_remotes::is_loopback(&url))
+        (peer.ip().to_canonical().is_loopback() && url.host_str().is_some_and(evenkeel_domain::is_loopback))
             .then(|| Self { url, client: peer.ip() })
     }
 

@@ -24,6 +24,7 @@ use serde_json::Value;
 pub use self::files::Files;
 use self::gate::Channel;
 pub use self::gate::Proxy;
+pub(crate) use self::gate::is_forwarded;
 
 const SIGN_INS_PER_MINUTE: NonZeroU32 = NonZeroU32::new(30).unwrap();
 

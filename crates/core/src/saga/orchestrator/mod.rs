@@ -10,11 +10,12 @@ use async_trait::async_trait;
 use evenkeel_domain::{Action, Call, Cause, Fault, Step, Timestamp};
 
 use futures_util::TryFutureExt;
+use tracing::Instrument;
 
 use super::advance::Outcome;
 use super::second_opinion::{self, Opinion, Question};
 use super::store::{self, Definitions};
-use super::{Declared, Definition, Run, Saga, StepSpec};
+use super::{Declared, Definition, Run, Saga, StepSpec, span};
 use crate::worker::lease::Claim;
 use crate::worker::look::{self, Seen};
 use crate::worker::{self, Lane, Queue, Settings, Settled, Starter, lease, pause};
@@ -69,6 +70,7 @@ pub struct Attempted<Input> {
 }
 
 impl<S: Saga> Orchestrator<S> {
+    /// It handles the local steps. Give it the others with [`Self::step`] or [`Self::steps`].
     pub fn new(db: &Db, settings: Settings, declared: &Declared<S>) -> Self {
         let mut this = Self { db: db.by_index(), settings, declared: declared.clone(), lanes: BTreeMap::new() };
         for step in declared.definition.steps.iter().filter(|step| step.remote.is_none()) {
@@ -167,7 +169,8 @@ impl<S: Saga> Orchestrator<S> {
         Ok(jobs)
     }
 
-    async fn attempt(&self, Attempt { run, lane, action, call, json, abandoned }: Attempt) -> Attempted<S::Input> {
+    async fn attempt(&self, Attempt { run, lane, action, mut call, json, abandoned }: Attempt) -> Attempted<S::Input> {
+        let span = span::open(&run, action, &mut call.traceparent);
         let input = serde_json::from_str(&json).map_err(Error::from);
         let (outcome, took) = match (&input, &self.lanes[&lane].1, &run.progress.word) {
             (.., Some(word)) => (Outcome::of_word(&run, word), None),
@@ -177,10 +180,11 @@ impl<S: Saga> Orchestrator<S> {
             (Ok(_), None, _) => (Outcome::local(run.direction), None),
             _ if abandoned => (Outcome::fault(action, Fault::Abandoned), None),
             (Ok(input), Some(step), _) => {
-                let started = Instant::now();
-                (make_call(&**step, action, input, &call, run.step().timeout).await, Some(started.elapsed()))
+                let (started, made) = (Instant::now(), make_call(&**step, action, input, &call, run.step().timeout));
+                (made.instrument(span.clone()).await, Some(started.elapsed()))
             }
         };
+        span::close(span, &run, &outcome);
         Attempted { run, json, input: input.ok(), outcome, took }
     }
 }

@@ -1,0 +1,1144 @@
+/*!40101 SET @OLD_CHARACTER_SET_CLIENT=@@CHARACTER_SET_CLIENT */;
+/*!40101 SET @OLD_CHARACTER_SET_RESULTS=@@CHARACTER_SET_RESULTS */;
+/*!40101 SET @OLD_COLLATION_CONNECTION=@@COLLATION_CONNECTION */;
+/*!40101 SET NAMES utf8mb4 */;
+/*!40103 SET @OLD_TIME_ZONE=@@TIME_ZONE */;
+/*!40103 SET TIME_ZONE='+00:00' */;
+/*!40014 SET @OLD_UNIQUE_CHECKS=@@UNIQUE_CHECKS, UNIQUE_CHECKS=0 */;
+/*!40014 SET @OLD_FOREIGN_KEY_CHECKS=@@FOREIGN_KEY_CHECKS, FOREIGN_KEY_CHECKS=0 */;
+/*!40101 SET @OLD_SQL_MODE=@@SQL_MODE, SQL_MODE='NO_AUTO_VALUE_ON_ZERO' */;
+/*!40111 SET @OLD_SQL_NOTES=@@SQL_NOTES, SQL_NOTES=0 */;
+DROP TABLE IF EXISTS `ek_accounts`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_accounts` (
+  `name` varbinary(200) NOT NULL,
+  `unit` varbinary(32) NOT NULL,
+  `balance` bigint(20) NOT NULL,
+  `min_balance` bigint(20) NOT NULL,
+  PRIMARY KEY (`name`),
+  CONSTRAINT `ek_accounts_bounds` CHECK (`balance` between `min_balance` and 9007199254740991)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_accounts` WRITE;
+/*!40000 ALTER TABLE `ek_accounts` DISABLE KEYS */;
+INSERT INTO `ek_accounts` VALUES
+(0x706169643A626C6F636B6564,0x434E59,16800,0),
+(0x706169643AE8AEA2E58D952D31,0x434E59,16300,0),
+(0x706F696E74733A637573746F6D65722D3130343432,0x706F696E7473,4420,0),
+(0x73746F636B3A504F54,0x6974656D,97,0),
+(0x73746F636B3A544541,0x6974656D,94,0);
+/*!40000 ALTER TABLE `ek_accounts` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_alert_records`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_alert_records` (
+  `hash` varbinary(64) NOT NULL,
+  `alert_id` bigint(20) NOT NULL,
+  PRIMARY KEY (`hash`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_alert_records` WRITE;
+/*!40000 ALTER TABLE `ek_alert_records` DISABLE KEYS */;
+INSERT INTO `ek_alert_records` VALUES
+(0x37316135383732333165626164323734306661346261666336643761373731643763323032616633643064613337333334356338393762303937323461343739,1),
+(0x63643665333038613161353534656261303235336639373661383632653138363864366566333132313662396266306433363834633934376131663134633036,2);
+/*!40000 ALTER TABLE `ek_alert_records` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_alert_turn`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_alert_turn` (
+  `id` bigint(20) NOT NULL,
+  `last_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_alert_turn` WRITE;
+/*!40000 ALTER TABLE `ek_alert_turn` DISABLE KEYS */;
+INSERT INTO `ek_alert_turn` VALUES
+(1,1798793408134);
+/*!40000 ALTER TABLE `ek_alert_turn` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_alerts`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_alerts` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `body` mediumtext NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ek_alerts_open` (`finished_at`)
+) ENGINE=InnoDB AUTO_INCREMENT=3 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_alerts` WRITE;
+/*!40000 ALTER TABLE `ek_alerts` DISABLE KEYS */;
+INSERT INTO `ek_alerts` VALUES
+(1,'{\"kind\":\"blocked\",\"group\":{\"source\":null,\"kind\":\"order\",\"flow\":\"checkout\",\"step\":\"fulfil\",\"direction\":\"forward\",\"cause\":\"refused\",\"state\":\"blocked\",\"count\":1,\"at_risk\":[{\"value\":16800,\"unit\":\"CNY\"}],\"oldest\":1798793408005}}',1798793408134,NULL),
+(2,'{\"kind\":\"blocked\",\"group\":{\"source\":null,\"kind\":\"finding\",\"flow\":\"payments\",\"step\":\"paid_there\",\"direction\":\"forward\",\"cause\":\"statement_differs\",\"state\":\"blocked\",\"count\":1,\"at_risk\":[{\"value\":900,\"unit\":\"CNY\"}],\"oldest\":1798793408116}}',1798793408134,NULL);
+/*!40000 ALTER TABLE `ek_alerts` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_approvals`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_approvals` (
+  `id` varbinary(32) NOT NULL,
+  `proposer` varbinary(200) NOT NULL,
+  `subject` varbinary(200) DEFAULT NULL,
+  `proposal` mediumtext NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  `decided_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ek_approvals_open` (`decided_at`,`created_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_approvals` WRITE;
+/*!40000 ALTER TABLE `ek_approvals` DISABLE KEYS */;
+INSERT INTO `ek_approvals` VALUES
+(0x314E4B45543630444851424D34564E4D345152484A413851434444,0x6F70657261746F72,0x626C6F636B6564,'{\"id\":\"1NKET60DHQBM4VNM4QRHJA8QCDD\",\"proposer\":\"operator\",\"at\":1798793408088,\"deed\":{\"undo\":{\"saga\":\"1NKET60WB2MD27SBKD2EWM7PMGX\"}},\"version\":7,\"reason\":\"the customer rang\",\"effect\":{\"case\":\"blocked\",\"states\":[\"blocked\",\"compensating\"],\"movements\":[{\"original\":11,\"account\":\"paid:blocked\",\"change\":{\"value\":-16800,\"unit\":\"CNY\"},\"balance_before\":16800},{\"original\":10,\"account\":\"stock:POT\",\"change\":{\"value\":1,\"unit\":\"item\"},\"balance_before\":98},{\"original\":9,\"account\":\"stock:TEA\",\"change\":{\"value\":2,\"unit\":\"item\"},\"balance_before\":96},{\"original\":8,\"account\":\"points:•••0442\",\"change\":{\"value\":200,\"unit\":\"points\"},\"balance_before\":4620}],\"calls\":[{\"remote\":\"warehouse\",\"step\":\"fulfil\",\"action\":\"compensate\",\"reference\":\"1NKET60WB2MD27SBKD2EWM7PMGX30\",\"refund\":null,\"refund_if_charged\":null},{\"remote\":\"payments\",\"step\":\"payment\",\"action\":\"compensate\",\"reference\":\"1NKET60WB2MD27SBKD2EWM7PMGX20R00\",\"refund\":{\"value\":16800,\"unit\":\"CNY\"},\"refund_if_charged\":null}],\"repair\":null,\"attested\":null,\"written_off\":null,\"is_a_correction\":false,\"waived\":false,\"needs_approval\":{\"code\":\"no_limit\",\"unit\":\"CNY\"}}}',1798793408088,NULL);
+/*!40000 ALTER TABLE `ek_approvals` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_attestations`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_attestations` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `saga_id` varbinary(32) NOT NULL,
+  `subject` varbinary(200) NOT NULL,
+  `body` mediumtext NOT NULL,
+  `step` varbinary(200) NOT NULL,
+  `amount` bigint(20) DEFAULT NULL,
+  `unit` varbinary(32) DEFAULT NULL,
+  `risk` varbinary(32) DEFAULT NULL,
+  `state` varbinary(32) NOT NULL,
+  `answer` mediumtext DEFAULT NULL,
+  `remote_id` varbinary(200) DEFAULT NULL,
+  `version` bigint(20) NOT NULL DEFAULT 0,
+  `attempts` bigint(20) NOT NULL DEFAULT 0,
+  `created_at` bigint(20) NOT NULL,
+  `since` bigint(20) NOT NULL,
+  `lane` varbinary(255) NOT NULL,
+  `due_at` bigint(20) DEFAULT NULL,
+  `lease` bigint(20) DEFAULT NULL,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ek_attestations_subject` (`subject`),
+  KEY `ek_attestations_remote` (`remote_id`),
+  KEY `ek_attestations_due` (`lane`,`due_at`),
+  KEY `ek_attestations_open` (`finished_at`,`saga_id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_attestations` WRITE;
+/*!40000 ALTER TABLE `ek_attestations` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_attestations` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_audit`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_audit` (
+  `seq` bigint(20) NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  `actor` varbinary(200) NOT NULL,
+  `subject` varbinary(200) DEFAULT NULL,
+  `event` mediumtext NOT NULL,
+  `hash` varbinary(64) NOT NULL,
+  PRIMARY KEY (`seq`),
+  KEY `ek_audit_subject` (`subject`,`seq`),
+  KEY `ek_audit_actor` (`actor`,`created_at`,`seq`),
+  KEY `ek_audit_time` (`created_at`,`seq`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_audit` WRITE;
+/*!40000 ALTER TABLE `ek_audit` DISABLE KEYS */;
+INSERT INTO `ek_audit` VALUES
+(1,1798793407934,0x74657374,NULL,'{\"user_added\":{\"name\":\"viewer\",\"role\":\"viewer\"}}',0x64373531383431306632336263383565313266393763643062356530616361656466636461346537653635376139373436626230393261623036333734336265),
+(2,1798793407934,0x74657374,NULL,'{\"user_added\":{\"name\":\"support\",\"role\":\"support\"}}',0x33386662306237633633393362633539656338303533313639313562383335336165646663623633323734346463356239333361396134393938316635346336),
+(3,1798793407934,0x74657374,NULL,'{\"user_added\":{\"name\":\"finance\",\"role\":\"finance\"}}',0x38376234643865356665313835636464393435376566656435616435386136323137316364313236383364373830333537333831656435373937373339376135),
+(4,1798793407934,0x74657374,NULL,'{\"user_added\":{\"name\":\"operator\",\"role\":\"operator\"}}',0x65383939636463613632656162633636323963653034656637653231353937366163303464313464386264643437663734316632643336633536376165373934),
+(5,1798793407934,0x74657374,NULL,'{\"user_added\":{\"name\":\"approver\",\"role\":\"approver\"}}',0x30313565656532383935303639323761613636393730623063363130633334383232316563376131326438366232653539373636353930626362363833333361),
+(6,1798793407934,0x74657374,NULL,'{\"user_added\":{\"name\":\"admin\",\"role\":\"admin\"}}',0x38643361356137643639653638386435333235666166306536386364356432323166323832353065653331333032653765663763353130383033353536643434),
+(7,1798793407937,0x6F70657261746F72,NULL,'\"signed_in\"',0x65383663393431363538363964383766623366653437353465363338343937643466623236306261633435346232626333623534326365613631626130333437),
+(8,1798793407960,0x74657374,NULL,'{\"user_added\":{\"name\":\"desk-1\",\"role\":\"admin\"}}',0x63336664373332333735363462306535353961303964646235343734663362333164363438666536646366663334656538643064623365646133666663386336),
+(9,1798793407961,0x74657374,NULL,'{\"limit_set\":{\"unit\":\"points\",\"per_order\":50,\"per_day\":50,\"before\":null}}',0x37613634646331613666623130323038396464366631623261616539373336326338626131363335636435393261376139333439366537393434336365656365),
+(10,1798793408058,0x6F70657261746F72,0xE8AEA2E58D952D31,'{\"acted\":{\"command\":\"B5GHZG032BKQYVFM2N4F\",\"deed\":{\"compensate\":{\"entry\":4,\"amount\":20}},\"reason\":\"the customer rang\",\"effect\":{\"case\":\"订单-1\",\"states\":null,\"movements\":[{\"original\":4,\"account\":\"points:•••0442\",\"change\":{\"value\":20,\"unit\":\"points\"},\"balance_before\":4600}],\"calls\":[],\"repair\":null,\"attested\":null,\"written_off\":null,\"is_a_correction\":false,\"waived\":false,\"needs_approval\":null}}}',0x39653663653562363932643761303365323639323534303331643634633231623865396630313639303465643564666362303238373532313635383730386631),
+(11,1798793408062,0x6F70657261746F72,0x626C6F636B6564,'{\"acted\":{\"command\":\"CYP42PTT3CXBETCEPRE7\",\"deed\":{\"note\":{\"case\":\"blocked\"}},\"reason\":\"the customer rang\",\"effect\":{\"case\":\"blocked\",\"states\":null,\"movements\":[],\"calls\":[],\"repair\":null,\"attested\":null,\"written_off\":null,\"is_a_correction\":false,\"waived\":false,\"needs_approval\":null}}}',0x32646438653633376465393534396661353339616632666339303061353564323930366334333436656633323537313432666264616633663133633164326636),
+(12,1798793408088,0x6F70657261746F72,0x626C6F636B6564,'{\"proposed\":{\"proposal\":\"1NKET60DHQBM4VNM4QRHJA8QCDD\",\"deed\":{\"undo\":{\"saga\":\"1NKET60WB2MD27SBKD2EWM7PMGX\"}},\"reason\":\"the customer rang\",\"effect\":{\"case\":\"blocked\",\"states\":[\"blocked\",\"compensating\"],\"movements\":[{\"original\":11,\"account\":\"paid:blocked\",\"change\":{\"value\":-16800,\"unit\":\"CNY\"},\"balance_before\":16800},{\"original\":10,\"account\":\"stock:POT\",\"change\":{\"value\":1,\"unit\":\"item\"},\"balance_before\":98},{\"original\":9,\"account\":\"stock:TEA\",\"change\":{\"value\":2,\"unit\":\"item\"},\"balance_before\":96},{\"original\":8,\"account\":\"points:•••0442\",\"change\":{\"value\":200,\"unit\":\"points\"},\"balance_before\":4620}],\"calls\":[{\"remote\":\"warehouse\",\"step\":\"fulfil\",\"action\":\"compensate\",\"reference\":\"1NKET60WB2MD27SBKD2EWM7PMGX30\",\"refund\":null,\"refund_if_charged\":null},{\"remote\":\"payments\",\"step\":\"payment\",\"action\":\"compensate\",\"reference\":\"1NKET60WB2MD27SBKD2EWM7PMGX20R00\",\"refund\":{\"value\":16800,\"unit\":\"CNY\"},\"refund_if_charged\":null}],\"repair\":null,\"attested\":null,\"written_off\":null,\"is_a_correction\":false,\"waived\":false,\"needs_approval\":{\"code\":\"no_limit\",\"unit\":\"CNY\"}}}}',0x35383638326339633039376632303738356462656636386334623932373338656530666535613735613936663964653063303938303362356633393630326165),
+(13,1798793408090,0x66696E616E6365,NULL,'\"signed_in\"',0x32323034363933396134666231393830376133636233363262333739373637393461343834666564363339663066396135373162376630383563613034383433),
+(14,1798793408097,0x66696E616E6365,NULL,'{\"statement_handed_in\":{\"remote\":\"payments\",\"name\":\"bill.csv\"}}',0x35363166653631376539386435303963663961373136313461316337343762363630393664653332393938373963346261636437626662316434313837366261);
+/*!40000 ALTER TABLE `ek_audit` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_audit_head`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_audit_head` (
+  `id` bigint(20) NOT NULL,
+  `seq` bigint(20) NOT NULL,
+  `hash` varbinary(64) NOT NULL,
+  PRIMARY KEY (`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_audit_head` WRITE;
+/*!40000 ALTER TABLE `ek_audit_head` DISABLE KEYS */;
+INSERT INTO `ek_audit_head` VALUES
+(1,14,0x35363166653631376539386435303963663961373136313461316337343762363630393664653332393938373963346261636437626662316434313837366261);
+/*!40000 ALTER TABLE `ek_audit_head` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_bulk_records`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_bulk_records` (
+  `bulk_id` varbinary(32) NOT NULL,
+  `line` bigint(20) NOT NULL,
+  `case_key` varbinary(200) NOT NULL,
+  `body` mediumtext NOT NULL,
+  `version` bigint(20) NOT NULL,
+  `attempts` bigint(20) NOT NULL DEFAULT 0,
+  `state` varbinary(32) NOT NULL,
+  `detail` mediumtext DEFAULT NULL,
+  PRIMARY KEY (`bulk_id`,`line`),
+  KEY `ek_bulk_records_state` (`bulk_id`,`state`,`line`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_bulk_records` WRITE;
+/*!40000 ALTER TABLE `ek_bulk_records` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_bulk_records` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_bulks`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_bulks` (
+  `id` varbinary(32) NOT NULL,
+  `actor` varbinary(200) NOT NULL,
+  `action` varbinary(32) NOT NULL,
+  `per_second` bigint(20) NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  `started_at` bigint(20) DEFAULT NULL,
+  `stopped_by` varbinary(200) DEFAULT NULL,
+  `result` mediumtext DEFAULT NULL,
+  `due_at` bigint(20) DEFAULT NULL,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ek_bulks_open` (`finished_at`,`created_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_bulks` WRITE;
+/*!40000 ALTER TABLE `ek_bulks` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_bulks` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_cases`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_cases` (
+  `case_key` varbinary(200) NOT NULL,
+  `assignee` varbinary(200) DEFAULT NULL,
+  `snoozed_until` bigint(20) DEFAULT NULL,
+  `version` bigint(20) NOT NULL,
+  PRIMARY KEY (`case_key`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_cases` WRITE;
+/*!40000 ALTER TABLE `ek_cases` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_cases` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_checks`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_checks` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `source` varbinary(200) NOT NULL,
+  `name` varbinary(200) NOT NULL,
+  `row_key` varbinary(200) NOT NULL,
+  `reference` varbinary(200) NOT NULL,
+  `case_key` varbinary(200) NOT NULL,
+  `lane` varbinary(200) NOT NULL,
+  `version` bigint(20) NOT NULL DEFAULT 0,
+  `belief` mediumtext DEFAULT NULL,
+  `answer` mediumtext DEFAULT NULL,
+  `happening` varbinary(32) DEFAULT NULL,
+  `remote_id` varbinary(200) DEFAULT NULL,
+  `detail` mediumtext DEFAULT NULL,
+  `asked_at` bigint(20) DEFAULT NULL,
+  `answered_at` bigint(20) DEFAULT NULL,
+  `failing_since` bigint(20) DEFAULT NULL,
+  `ask_until` bigint(20) NOT NULL,
+  `wanted` bigint(20) DEFAULT NULL,
+  `compare_until` bigint(20) DEFAULT NULL,
+  `compared_at` bigint(20) DEFAULT NULL,
+  `attempts` bigint(20) NOT NULL DEFAULT 0,
+  `due_at` bigint(20) DEFAULT NULL,
+  `lease` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_checks_row` (`source`,`name`,`row_key`,`reference`),
+  KEY `ek_checks_case` (`case_key`),
+  KEY `ek_checks_reference` (`reference`),
+  KEY `ek_checks_window` (`source`,`name`,`ask_until`),
+  KEY `ek_checks_compare` (`compare_until`),
+  KEY `ek_checks_failing` (`failing_since`),
+  KEY `ek_checks_remote` (`remote_id`),
+  KEY `ek_checks_due` (`lane`,`due_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_checks` WRITE;
+/*!40000 ALTER TABLE `ek_checks` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_checks` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_deliveries`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_deliveries` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `outbox_id` bigint(20) NOT NULL,
+  `lane` varbinary(200) NOT NULL,
+  `topic` varbinary(600) NOT NULL,
+  `subject` varbinary(600) NOT NULL,
+  `ordering_key` varbinary(600) DEFAULT NULL,
+  `seq` bigint(20) DEFAULT NULL,
+  `state` varbinary(32) NOT NULL,
+  `cause` varbinary(32) NOT NULL,
+  `detail` mediumtext DEFAULT NULL,
+  `version` bigint(20) NOT NULL DEFAULT 0,
+  `attempts` bigint(20) NOT NULL DEFAULT 0,
+  `since` bigint(20) NOT NULL,
+  `stuck_at` bigint(20) NOT NULL,
+  `failing_since` bigint(20) DEFAULT NULL,
+  `due_at` bigint(20) DEFAULT NULL,
+  `lease` bigint(20) DEFAULT NULL,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_deliveries_message` (`outbox_id`,`lane`),
+  UNIQUE KEY `ek_deliveries_stream` (`lane`,`ordering_key`,`seq`),
+  KEY `ek_deliveries_due` (`lane`,`due_at`),
+  KEY `ek_deliveries_open` (`finished_at`,`since`),
+  KEY `ek_deliveries_ended` (`state`,`since`,`id`)
+) ENGINE=InnoDB AUTO_INCREMENT=9 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_deliveries` WRITE;
+/*!40000 ALTER TABLE `ek_deliveries` DISABLE KEYS */;
+INSERT INTO `ek_deliveries` VALUES
+(1,1,0x63726D,0x6F726465722E63726561746564,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,1,0x646F6E65,0x717565756564,NULL,1,1,1798793407962,1798793707962,NULL,NULL,NULL,1798793407978),
+(2,2,0x63726D,0x6F726465722E70616964,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,2,0x646F6E65,0x717565756564,NULL,1,1,1798793407970,1798793707970,NULL,NULL,NULL,1798793407989),
+(3,3,0x63726D,0x6F726465722E66756C66696C6C6564,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,3,0x646F6E65,0x717565756564,NULL,1,1,1798793407984,1798793707984,NULL,NULL,NULL,1798793407995),
+(4,4,0x63726D,0x6F726465722E63726561746564,0x626C6F636B6564,0x626C6F636B6564,1,0x646F6E65,0x717565756564,NULL,1,1,1798793408000,1798793708000,NULL,NULL,NULL,1798793408010),
+(5,5,0x63726D,0x6F726465722E70616964,0x626C6F636B6564,0x626C6F636B6564,2,0x646F6E65,0x717565756564,NULL,1,1,1798793408005,1798793708005,NULL,NULL,NULL,1798793408016),
+(6,6,0x63726D,0x6F726465722E63726561746564,0x6465636C696E6564,0x6465636C696E6564,1,0x646F6E65,0x717565756564,NULL,1,1,1798793408021,1798793708021,NULL,NULL,NULL,1798793408028),
+(7,7,0x63726D,0x6F726465722E63616E63656C6C6564,0x6465636C696E6564,0x6465636C696E6564,2,0x646F6E65,0x717565756564,NULL,1,1,1798793408041,1798793708041,NULL,NULL,NULL,1798793408046),
+(8,8,0x63726D,0x6F726465722E726566756E646564,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,4,0x646F6E65,0x717565756564,NULL,1,1,1798793408068,1798793708068,NULL,NULL,NULL,1798793408073);
+/*!40000 ALTER TABLE `ek_deliveries` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_differences`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_differences` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `party` varbinary(200) NOT NULL,
+  `remote` varbinary(200) NOT NULL,
+  `case_key` varbinary(200) NOT NULL,
+  `cause` varbinary(32) NOT NULL,
+  `amount` bigint(20) NOT NULL,
+  `unit` varbinary(32) NOT NULL,
+  `risk` varbinary(32) NOT NULL,
+  `evidence` mediumtext NOT NULL,
+  `statement_id` varbinary(32) DEFAULT NULL,
+  `version` bigint(20) NOT NULL,
+  `since` bigint(20) NOT NULL,
+  `touched_at` bigint(20) NOT NULL,
+  `due_at` bigint(20) DEFAULT NULL,
+  `written_off` bigint(20) NOT NULL DEFAULT 0,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_differences_party` (`party`,`remote`),
+  KEY `ek_differences_case` (`case_key`),
+  KEY `ek_differences_due` (`due_at`),
+  KEY `ek_differences_open` (`finished_at`,`since`)
+) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_differences` WRITE;
+/*!40000 ALTER TABLE `ek_differences` DISABLE KEYS */;
+INSERT INTO `ek_differences` VALUES
+(1,0x5354524159,0x7061796D656E7473,0x5354524159,0x706169645F7468657265,900,0x434E59,0x756E636F6E6669726D6564,'[null,{\"paid\":[{\"value\":900,\"unit\":\"CNY\"}],\"refunded\":null}]',0x385836514348363345594B515039424342333158,0,1798793408116,1798793408116,1798793410116,0,NULL);
+/*!40000 ALTER TABLE `ek_differences` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_entries`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_entries` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `account` varbinary(200) NOT NULL,
+  `amount` bigint(20) NOT NULL CHECK (`amount` <> 0),
+  `unit` varbinary(32) NOT NULL,
+  `kind` varbinary(200) NOT NULL,
+  `request_key` varbinary(200) NOT NULL,
+  `money` bigint(20) NOT NULL,
+  `subject` varbinary(200) DEFAULT NULL,
+  `saga_id` varbinary(32) DEFAULT NULL,
+  `original_id` bigint(20) DEFAULT NULL,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_entries_original` (`original_id`,`kind`,`request_key`),
+  KEY `ek_entries_account` (`account`,`created_at`,`id`),
+  KEY `ek_entries_time` (`created_at`,`id`),
+  KEY `ek_entries_subject` (`subject`)
+) ENGINE=InnoDB AUTO_INCREMENT=23 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_entries` WRITE;
+/*!40000 ALTER TABLE `ek_entries` DISABLE KEYS */;
+INSERT INTO `ek_entries` VALUES
+(1,0x73746F636B3A544541,100,0x6974656D,0x637265646974,0x2D,0,NULL,NULL,NULL,1798793407911),
+(2,0x73746F636B3A504F54,100,0x6974656D,0x637265646974,0x2D,0,NULL,NULL,NULL,1798793407913),
+(3,0x706F696E74733A637573746F6D65722D3130343432,5000,0x706F696E7473,0x637265646974,0x2D,0,NULL,NULL,NULL,1798793407915),
+(4,0x706F696E74733A637573746F6D65722D3130343432,-200,0x706F696E7473,0x6372656174655F6F72646572,0x314E4B4554355A423244424E53304E3543383345345335523035313030,0,0xE8AEA2E58D952D31,0x314E4B4554355A423244424E53304E354338334534533552303531,NULL,1798793407962),
+(5,0x73746F636B3A544541,-2,0x6974656D,0x726573657276655F73746F636B,0x314E4B4554355A423244424E53304E3543383345345335523035313130,0,0xE8AEA2E58D952D31,0x314E4B4554355A423244424E53304E354338334534533552303531,NULL,1798793407962),
+(6,0x73746F636B3A504F54,-1,0x6974656D,0x726573657276655F73746F636B,0x314E4B4554355A423244424E53304E3543383345345335523035313130,0,0xE8AEA2E58D952D31,0x314E4B4554355A423244424E53304E354338334534533552303531,NULL,1798793407962),
+(7,0x706169643AE8AEA2E58D952D31,16800,0x434E59,0x7061796D656E74,0x314E4B4554355A423244424E53304E3543383345345335523035313230,1,0xE8AEA2E58D952D31,0x314E4B4554355A423244424E53304E354338334534533552303531,NULL,1798793407970),
+(8,0x706F696E74733A637573746F6D65722D3130343432,-200,0x706F696E7473,0x6372656174655F6F72646572,0x314E4B455436305742324D44323753424B443245574D37504D47583030,0,0x626C6F636B6564,0x314E4B455436305742324D44323753424B443245574D37504D4758,NULL,1798793408000),
+(9,0x73746F636B3A544541,-2,0x6974656D,0x726573657276655F73746F636B,0x314E4B455436305742324D44323753424B443245574D37504D47583130,0,0x626C6F636B6564,0x314E4B455436305742324D44323753424B443245574D37504D4758,NULL,1798793408000),
+(10,0x73746F636B3A504F54,-1,0x6974656D,0x726573657276655F73746F636B,0x314E4B455436305742324D44323753424B443245574D37504D47583130,0,0x626C6F636B6564,0x314E4B455436305742324D44323753424B443245574D37504D4758,NULL,1798793408000),
+(11,0x706169643A626C6F636B6564,16800,0x434E59,0x7061796D656E74,0x314E4B455436305742324D44323753424B443245574D37504D47583230,1,0x626C6F636B6564,0x314E4B455436305742324D44323753424B443245574D37504D4758,NULL,1798793408005),
+(12,0x706F696E74733A637573746F6D65722D3130343432,-200,0x706F696E7473,0x6372656174655F6F72646572,0x314E4B4554363036365658314639445239425432305737423352543030,0,0x6465636C696E6564,0x314E4B455436303636565831463944523942543230573742335254,NULL,1798793408021),
+(13,0x73746F636B3A544541,-2,0x6974656D,0x726573657276655F73746F636B,0x314E4B4554363036365658314639445239425432305737423352543130,0,0x6465636C696E6564,0x314E4B455436303636565831463944523942543230573742335254,NULL,1798793408021),
+(14,0x73746F636B3A504F54,-1,0x6974656D,0x726573657276655F73746F636B,0x314E4B4554363036365658314639445239425432305737423352543130,0,0x6465636C696E6564,0x314E4B455436303636565831463944523942543230573742335254,NULL,1798793408021),
+(15,0x73746F636B3A544541,2,0x6974656D,0x63616E63656C,0x314E4B4554363036365658314639445239425432305737423352543130,0,0x6465636C696E6564,0x314E4B455436303636565831463944523942543230573742335254,13,1798793408036),
+(16,0x73746F636B3A504F54,1,0x6974656D,0x63616E63656C,0x314E4B4554363036365658314639445239425432305737423352543130,0,0x6465636C696E6564,0x314E4B455436303636565831463944523942543230573742335254,14,1798793408036),
+(17,0x706F696E74733A637573746F6D65722D3130343432,200,0x706F696E7473,0x63616E63656C,0x314E4B4554363036365658314639445239425432305737423352543030,0,0x6465636C696E6564,0x314E4B455436303636565831463944523942543230573742335254,12,1798793408041),
+(18,0x706F696E74733A637573746F6D65722D3130343432,20,0x706F696E7473,0x6D616E75616C,0x423547485A47303332424B515956464D324E3446,0,0xE8AEA2E58D952D31,NULL,4,1798793408058),
+(19,0x706169643AE8AEA2E58D952D31,-500,0x434E59,0x726566756E64,0x314E4B455436305745344333504139535937474D474B58444E4A363130,1,0xE8AEA2E58D952D31,0x314E4B455436305745344333504139535937474D474B58444E4A36,7,1798793408068),
+(20,0x706F696E74733A637573746F6D65722D3130343432,-200,0x706F696E7473,0x6372656174655F6F72646572,0x314E4B455436305236435A474B4846533041535451584B364648473030,0,0x717565756564,0x314E4B455436305236435A474B4846533041535451584B36464847,NULL,1798793408136),
+(21,0x73746F636B3A544541,-2,0x6974656D,0x726573657276655F73746F636B,0x314E4B455436305236435A474B4846533041535451584B364648473130,0,0x717565756564,0x314E4B455436305236435A474B4846533041535451584B36464847,NULL,1798793408136),
+(22,0x73746F636B3A504F54,-1,0x6974656D,0x726573657276655F73746F636B,0x314E4B455436305236435A474B4846533041535451584B364648473130,0,0x717565756564,0x314E4B455436305236435A474B4846533041535451584B36464847,NULL,1798793408136);
+/*!40000 ALTER TABLE `ek_entries` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_entry_returns`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_entry_returns` (
+  `entry_id` bigint(20) NOT NULL,
+  `cap` bigint(20) NOT NULL,
+  `returned` bigint(20) NOT NULL,
+  `reserved` bigint(20) NOT NULL,
+  `paid_in` varbinary(200) DEFAULT NULL,
+  PRIMARY KEY (`entry_id`),
+  KEY `ek_entry_returns_saga` (`paid_in`),
+  CONSTRAINT `ek_entry_returns_cap` CHECK (`returned` >= 0 and `reserved` >= 0 and `returned` + `reserved` <= `cap`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_entry_returns` WRITE;
+/*!40000 ALTER TABLE `ek_entry_returns` DISABLE KEYS */;
+INSERT INTO `ek_entry_returns` VALUES
+(4,200,20,0,NULL),
+(7,16800,500,0,0x314E4B4554355A423244424E53304E354338334534533552303531),
+(12,200,200,0,NULL),
+(13,2,2,0,NULL),
+(14,1,1,0,NULL);
+/*!40000 ALTER TABLE `ek_entry_returns` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_findings`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_findings` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `source` varbinary(200) NOT NULL,
+  `name` varbinary(200) NOT NULL,
+  `row_key` varbinary(200) NOT NULL,
+  `case_key` varbinary(200) NOT NULL,
+  `check_id` bigint(20) DEFAULT NULL,
+  `cause` varbinary(32) NOT NULL,
+  `label` varbinary(200) NOT NULL,
+  `amount` bigint(20) DEFAULT NULL,
+  `unit` varbinary(32) DEFAULT NULL,
+  `risk` varbinary(32) DEFAULT NULL,
+  `evidence` mediumtext NOT NULL,
+  `version` bigint(20) NOT NULL DEFAULT 0,
+  `since` bigint(20) NOT NULL,
+  `stuck_at` bigint(20) NOT NULL,
+  `abandoned` bigint(20) NOT NULL DEFAULT 0,
+  `written_off` bigint(20) NOT NULL DEFAULT 0,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ek_findings_open` (`finished_at`,`source`,`name`),
+  KEY `ek_findings_case` (`case_key`),
+  KEY `ek_findings_key` (`row_key`),
+  KEY `ek_findings_time` (`since`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_findings` WRITE;
+/*!40000 ALTER TABLE `ek_findings` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_findings` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_limit_usage`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_limit_usage` (
+  `scope` varbinary(255) NOT NULL,
+  `unit` varbinary(32) NOT NULL,
+  `used` bigint(20) NOT NULL,
+  PRIMARY KEY (`scope`,`unit`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_limit_usage` WRITE;
+/*!40000 ALTER TABLE `ek_limit_usage` DISABLE KEYS */;
+INSERT INTO `ek_limit_usage` VALUES
+(0x636173653AE8AEA2E58D952D31,0x706F696E7473,20),
+(0x6461793A32303831393A6F70657261746F72,0x706F696E7473,20);
+/*!40000 ALTER TABLE `ek_limit_usage` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_limits`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_limits` (
+  `unit` varbinary(32) NOT NULL,
+  `per_order` bigint(20) NOT NULL,
+  `per_day` bigint(20) NOT NULL,
+  PRIMARY KEY (`unit`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_limits` WRITE;
+/*!40000 ALTER TABLE `ek_limits` DISABLE KEYS */;
+INSERT INTO `ek_limits` VALUES
+(0x706F696E7473,50,50);
+/*!40000 ALTER TABLE `ek_limits` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_migrations`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_migrations` (
+  `version` bigint(20) NOT NULL,
+  `checksum` varchar(64) NOT NULL,
+  `applied_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`version`)
+) ENGINE=InnoDB DEFAULT CHARSET=latin1 COLLATE=latin1_swedish_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_migrations` WRITE;
+/*!40000 ALTER TABLE `ek_migrations` DISABLE KEYS */;
+INSERT INTO `ek_migrations` VALUES
+(1,'29fc76dd4efb05ef89ab2d1f09fe4914b42654d912dac94ba514a36d60dbb70b',1798793407852);
+/*!40000 ALTER TABLE `ek_migrations` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_order_lines`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_order_lines` (
+  `order_no` varbinary(200) NOT NULL,
+  `line` bigint(20) NOT NULL,
+  `sku` varbinary(200) NOT NULL,
+  `quantity` bigint(20) NOT NULL CHECK (`quantity` > 0),
+  `unit_price` bigint(20) NOT NULL CHECK (`unit_price` >= 0),
+  PRIMARY KEY (`order_no`,`line`),
+  CONSTRAINT `ek_order_lines_ibfk_1` FOREIGN KEY (`order_no`) REFERENCES `ek_orders` (`order_no`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_order_lines` WRITE;
+/*!40000 ALTER TABLE `ek_order_lines` DISABLE KEYS */;
+INSERT INTO `ek_order_lines` VALUES
+(0x626C6F636B6564,1,0x544541,2,1900),
+(0x626C6F636B6564,2,0x504F54,1,13000),
+(0x6465636C696E6564,1,0x544541,2,1900),
+(0x6465636C696E6564,2,0x504F54,1,13000),
+(0x717565756564,1,0x544541,2,1900),
+(0x717565756564,2,0x504F54,1,13000),
+(0xE8AEA2E58D952D31,1,0x544541,2,1900),
+(0xE8AEA2E58D952D31,2,0x504F54,1,13000);
+/*!40000 ALTER TABLE `ek_order_lines` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_orders`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_orders` (
+  `order_no` varbinary(200) NOT NULL,
+  `customer` varbinary(200) NOT NULL,
+  `amount` bigint(20) NOT NULL CHECK (`amount` >= 0),
+  `currency` varbinary(32) NOT NULL,
+  `points` bigint(20) NOT NULL CHECK (`points` >= 0),
+  `request_key` varbinary(200) NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`order_no`),
+  KEY `ek_orders_customer` (`customer`,`created_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_orders` WRITE;
+/*!40000 ALTER TABLE `ek_orders` DISABLE KEYS */;
+INSERT INTO `ek_orders` VALUES
+(0x626C6F636B6564,0x637573746F6D65722D3130343432,16800,0x434E59,200,0x726571756573742D626C6F636B6564,1798793408000),
+(0x6465636C696E6564,0x637573746F6D65722D3130343432,16800,0x434E59,200,0x726571756573742D6465636C696E6564,1798793408021),
+(0x717565756564,0x637573746F6D65722D3130343432,16800,0x434E59,200,0x726571756573742D717565756564,1798793408136),
+(0xE8AEA2E58D952D31,0x637573746F6D65722D3130343432,16800,0x434E59,200,0x726571756573742DE8AEA2E58D952D31,1798793407962);
+/*!40000 ALTER TABLE `ek_orders` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_outbox`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_outbox` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `message_id` varbinary(32) DEFAULT NULL,
+  `topic` varbinary(200) NOT NULL,
+  `subject` varbinary(200) DEFAULT NULL,
+  `ordering_key` varbinary(200) DEFAULT NULL,
+  `payload` mediumtext NOT NULL CHECK (octet_length(`payload`) <= 1048576),
+  `correlation_id` varbinary(200) DEFAULT NULL,
+  `traceparent` varbinary(200) DEFAULT NULL,
+  `not_before` bigint(20) DEFAULT NULL,
+  `created_at` bigint(20) NOT NULL DEFAULT (timestampdiff(MICROSECOND,'1970-01-01',utc_timestamp(6)) DIV 1000),
+  `routed_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_outbox_message` (`message_id`),
+  KEY `ek_outbox_unrouted` (`routed_at`),
+  KEY `ek_outbox_subject` (`subject`,`id`)
+) ENGINE=InnoDB AUTO_INCREMENT=12 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_outbox` WRITE;
+/*!40000 ALTER TABLE `ek_outbox` DISABLE KEYS */;
+INSERT INTO `ek_outbox` VALUES
+(1,0x314E4B4554355A594B5636304546594156463948433545444B3231,0x6F726465722E63726561746564,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"lines\":[{\"quantity\":2,\"sku\":\"TEA\",\"unit_price\":1900},{\"quantity\":1,\"sku\":\"POT\",\"unit_price\":13000}],\"order_no\":\"订单-1\",\"points\":200}',0xE8AEA2E58D952D31,NULL,NULL,1798793407962,1798793407974),
+(2,0x314E4B4554355A59363647484150525341324157384E51595A575A,0x6F726465722E70616964,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"metadata\":null,\"order_no\":\"订单-1\"}',0xE8AEA2E58D952D31,NULL,NULL,1798793407970,1798793407974),
+(3,0x314E4B4554355A44534152353836584A5A35474831524331415658,0x6F726465722E66756C66696C6C6564,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"metadata\":null,\"order_no\":\"订单-1\"}',0xE8AEA2E58D952D31,NULL,NULL,1798793407984,1798793407986),
+(4,0x314E4B455436304D45523359355A563339574A374438563237364D,0x6F726465722E63726561746564,0x626C6F636B6564,0x626C6F636B6564,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"lines\":[{\"quantity\":2,\"sku\":\"TEA\",\"unit_price\":1900},{\"quantity\":1,\"sku\":\"POT\",\"unit_price\":13000}],\"order_no\":\"blocked\",\"points\":200}',0x626C6F636B6564,NULL,NULL,1798793408000,1798793408008),
+(5,0x314E4B4554363037364E4335315A3233534D4A455146344A5A4334,0x6F726465722E70616964,0x626C6F636B6564,0x626C6F636B6564,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"metadata\":null,\"order_no\":\"blocked\"}',0x626C6F636B6564,NULL,NULL,1798793408005,1798793408008),
+(6,0x314E4B4554363035505444584D4D4E435134415356395032563737,0x6F726465722E63726561746564,0x6465636C696E6564,0x6465636C696E6564,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"lines\":[{\"quantity\":2,\"sku\":\"TEA\",\"unit_price\":1900},{\"quantity\":1,\"sku\":\"POT\",\"unit_price\":13000}],\"order_no\":\"declined\",\"points\":200}',0x6465636C696E6564,NULL,NULL,1798793408021,1798793408026),
+(7,0x314E4B45543630414735385A42304A35583139465A334735305834,0x6F726465722E63616E63656C6C6564,0x6465636C696E6564,0x6465636C696E6564,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"metadata\":null,\"order_no\":\"declined\"}',0x6465636C696E6564,NULL,NULL,1798793408041,1798793408044),
+(8,0x314E4B45543630443537373646363741474D4D5250345031375652,0x6F726465722E726566756E646564,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,'{\"amount\":500,\"currency\":\"CNY\",\"order_no\":\"订单-1\",\"reason\":null,\"refund_id\":\"1NKET604DBVX6JHZX9PNG3VVX44\"}',0xE8AEA2E58D952D31,NULL,NULL,1798793408068,1798793408070),
+(9,0x314E4B4554363035585345335746374D4441323248575A48374844,0x616C6572742E73746172746564,NULL,0x616C6572743A31,'{\"alarm\":{\"group\":{\"at_risk\":[{\"unit\":\"CNY\",\"value\":16800}],\"cause\":\"refused\",\"count\":1,\"direction\":\"forward\",\"flow\":\"checkout\",\"kind\":\"order\",\"oldest\":1798793408005,\"source\":null,\"state\":\"blocked\",\"step\":\"fulfil\"},\"kind\":\"blocked\"},\"id\":1,\"text\":\"1 record needs a person\\nWarehouse refused a paid order (¥168.00 at risk)\"}',NULL,NULL,NULL,1798793408134,NULL),
+(10,0x314E4B45543630564B5932443939304E415352465748394A335744,0x616C6572742E73746172746564,NULL,0x616C6572743A32,'{\"alarm\":{\"group\":{\"at_risk\":[{\"unit\":\"CNY\",\"value\":900}],\"cause\":\"statement_differs\",\"count\":1,\"direction\":\"forward\",\"flow\":\"payments\",\"kind\":\"finding\",\"oldest\":1798793408116,\"source\":null,\"state\":\"blocked\",\"step\":\"paid_there\"},\"kind\":\"blocked\"},\"id\":2,\"text\":\"1 record needs a person\\nPaid there, not here (statement of payments) (¥9.00 at risk)\"}',NULL,NULL,NULL,1798793408134,NULL),
+(11,0x314E4B455436304A3443594E514D54334134333152584A5742574A,0x6F726465722E63726561746564,0x717565756564,0x717565756564,'{\"amount\":16800,\"currency\":\"CNY\",\"customer\":\"customer-10442\",\"lines\":[{\"quantity\":2,\"sku\":\"TEA\",\"unit_price\":1900},{\"quantity\":1,\"sku\":\"POT\",\"unit_price\":13000}],\"order_no\":\"queued\",\"points\":200}',0x717565756564,NULL,NULL,1798793408136,NULL);
+/*!40000 ALTER TABLE `ek_outbox` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_pauses`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_pauses` (
+  `name` varbinary(200) NOT NULL,
+  `actor` varbinary(200) NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_pauses` WRITE;
+/*!40000 ALTER TABLE `ek_pauses` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_pauses` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_policy`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_policy` (
+  `id` bigint(20) NOT NULL,
+  `body` mediumtext NOT NULL,
+  `version` bigint(20) NOT NULL,
+  PRIMARY KEY (`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_policy` WRITE;
+/*!40000 ALTER TABLE `ek_policy` DISABLE KEYS */;
+INSERT INTO `ek_policy` VALUES
+(1,'{}',0);
+/*!40000 ALTER TABLE `ek_policy` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_readings`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_readings` (
+  `source` varbinary(200) NOT NULL,
+  `name` varbinary(200) NOT NULL,
+  `part` varbinary(32) NOT NULL,
+  `due_at` bigint(20) NOT NULL,
+  `rested_at` bigint(20) NOT NULL,
+  `woken` bigint(20) NOT NULL DEFAULT 0,
+  `lease` bigint(20) DEFAULT NULL,
+  `outcome` mediumtext DEFAULT NULL,
+  `read_at` bigint(20) DEFAULT NULL,
+  `took_ms` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`source`,`name`,`part`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_readings` WRITE;
+/*!40000 ALTER TABLE `ek_readings` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_readings` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_remotes`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_remotes` (
+  `name` varbinary(200) NOT NULL,
+  `step_spec` mediumtext DEFAULT NULL,
+  `listens` bigint(20) NOT NULL,
+  `next_check_at` bigint(20) NOT NULL DEFAULT 0,
+  `is_wanted` bigint(20) NOT NULL DEFAULT 0,
+  `probed_at` bigint(20) DEFAULT NULL,
+  `took_ms` bigint(20) DEFAULT NULL,
+  `detail` mediumtext DEFAULT NULL,
+  `bill_day` bigint(20) DEFAULT NULL,
+  `bill_due_at` bigint(20) NOT NULL DEFAULT 0,
+  `bill_detail` mediumtext DEFAULT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_remotes` WRITE;
+/*!40000 ALTER TABLE `ek_remotes` DISABLE KEYS */;
+INSERT INTO `ek_remotes` VALUES
+(0x63726D,'{\"name\":\"payment\",\"remote\":\"crm\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":\"30m\",\"on_failure\":\"compensate\",\"takes_money\":true,\"returns_money\":false,\"signals\":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL),
+(0x7061796D656E7473,'{\"name\":\"payment\",\"remote\":\"payments\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":\"30m\",\"on_failure\":\"compensate\",\"takes_money\":true,\"returns_money\":false,\"signals\":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL),
+(0x73746F636B,'{\"name\":\"payment\",\"remote\":\"stock\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":\"30m\",\"on_failure\":\"compensate\",\"takes_money\":true,\"returns_money\":false,\"signals\":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL),
+(0x77617265686F757365,'{\"name\":\"payment\",\"remote\":\"warehouse\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":\"30m\",\"on_failure\":\"compensate\",\"takes_money\":true,\"returns_money\":false,\"signals\":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL);
+/*!40000 ALTER TABLE `ek_remotes` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_repairs`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_repairs` (
+  `delivery_id` bigint(20) NOT NULL,
+  `source` varbinary(200) NOT NULL,
+  `name` varbinary(200) NOT NULL,
+  `row_key` varbinary(200) NOT NULL,
+  `finding_id` bigint(20) DEFAULT NULL,
+  `version` bigint(20) NOT NULL,
+  PRIMARY KEY (`delivery_id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_repairs` WRITE;
+/*!40000 ALTER TABLE `ek_repairs` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_repairs` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_requests`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_requests` (
+  `request_key` varbinary(200) NOT NULL,
+  `operation` varbinary(200) NOT NULL,
+  `source` varbinary(200) NOT NULL,
+  `fingerprint` varbinary(64) NOT NULL,
+  `result` mediumtext DEFAULT NULL,
+  `subject` varbinary(200) DEFAULT NULL,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`request_key`,`operation`,`source`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_requests` WRITE;
+/*!40000 ALTER TABLE `ek_requests` DISABLE KEYS */;
+INSERT INTO `ek_requests` VALUES
+(0x423547485A47303332424B515956464D324E3446,0x616374,0x636F6E736F6C65,0x61326232633165333839353435316331383666383030326634333533363134656462393831633431643632356563643534663938333964306566623035376237,'{\"case\":\"订单-1\",\"states\":null,\"movements\":[{\"original\":4,\"account\":\"points:•••0442\",\"change\":{\"value\":20,\"unit\":\"points\"},\"balance_before\":4600}],\"calls\":[],\"repair\":null,\"attested\":null,\"written_off\":null,\"is_a_correction\":false,\"waived\":false,\"needs_approval\":null}',NULL,1798793408058),
+(0x4359503432505454334358424554434550524537,0x616374,0x636F6E736F6C65,0x39323439613063343162633563636262663530326136363063303865663861366561313231326333363365646336313338346338656562333339373966373230,'{\"case\":\"blocked\",\"states\":null,\"movements\":[],\"calls\":[],\"repair\":null,\"attested\":null,\"written_off\":null,\"is_a_correction\":false,\"waived\":false,\"needs_approval\":null}',NULL,1798793408062),
+(0x52,0x726566756E645F6F72646572,0x73746F726566726F6E74,0x32663033313135366633643833633037633165623939343061666264633262666664396433326636383164333537633866616439633833363835343232393039,'{\"refund_id\":\"1NKET604DBVX6JHZX9PNG3VVX44\",\"amount\":500}',NULL,1798793408054),
+(0x563953474D4B4534304E4356313531445838464D,0x616374,0x636F6E736F6C65,0x33653562646534353334623633336338336432323238306462616630633565363963633762336438323466653833343432646632643131313366373934316131,'{\"case\":\"blocked\",\"states\":[\"blocked\",\"compensating\"],\"movements\":[{\"original\":11,\"account\":\"paid:blocked\",\"change\":{\"value\":-16800,\"unit\":\"CNY\"},\"balance_before\":16800},{\"original\":10,\"account\":\"stock:POT\",\"change\":{\"value\":1,\"unit\":\"item\"},\"balance_before\":98},{\"original\":9,\"account\":\"stock:TEA\",\"change\":{\"value\":2,\"unit\":\"item\"},\"balance_before\":96},{\"original\":8,\"account\":\"points:•••0442\",\"change\":{\"value\":200,\"unit\":\"points\"},\"balance_before\":4620}],\"calls\":[{\"remote\":\"warehouse\",\"step\":\"fulfil\",\"action\":\"compensate\",\"reference\":\"1NKET60WB2MD27SBKD2EWM7PMGX30\",\"refund\":null,\"refund_if_charged\":null},{\"remote\":\"payments\",\"step\":\"payment\",\"action\":\"compensate\",\"reference\":\"1NKET60WB2MD27SBKD2EWM7PMGX20R00\",\"refund\":{\"value\":16800,\"unit\":\"CNY\"},\"refund_if_charged\":null}],\"repair\":null,\"attested\":null,\"written_off\":null,\"is_a_correction\":false,\"waived\":false,\"needs_approval\":{\"code\":\"no_limit\",\"unit\":\"CNY\"}}',NULL,1798793408088),
+(0x726571756573742D626C6F636B6564,0x7375626D69745F6F72646572,0x73746F726566726F6E74,0x35333337303736656334346132663266363632643733613736393864653364363062643863326632336138653330376661313134303464643338666466646237,'{\"order_no\":\"blocked\"}',0x626C6F636B6564,1798793408000),
+(0x726571756573742D6465636C696E6564,0x7375626D69745F6F72646572,0x73746F726566726F6E74,0x33386332366362316566363534313736326232326536393463306461356631613161306335313163386234373561343065356562636464626630363361653239,'{\"order_no\":\"declined\"}',0x6465636C696E6564,1798793408021),
+(0x726571756573742D717565756564,0x7375626D69745F6F72646572,0x73746F726566726F6E74,0x34323464366466663539346561613265643032613639656662393661373364643266356134373662386231323361646335646631626565353461383434343430,'{\"order_no\":\"queued\"}',0x717565756564,1798793408136),
+(0x726571756573742DE8AEA2E58D952D31,0x7375626D69745F6F72646572,0x73746F726566726F6E74,0x62396538653461356439393330653264326532333165333864396266643534383466326132336564306236376534396135393563383132646566646238613165,'{\"order_no\":\"订单-1\"}',0xE8AEA2E58D952D31,1798793407962);
+/*!40000 ALTER TABLE `ek_requests` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_saga_definitions`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_saga_definitions` (
+  `id` varbinary(64) NOT NULL,
+  `name` varbinary(200) NOT NULL,
+  `body` mediumtext NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ek_saga_definitions_name` (`name`,`created_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_saga_definitions` WRITE;
+/*!40000 ALTER TABLE `ek_saga_definitions` DISABLE KEYS */;
+INSERT INTO `ek_saga_definitions` VALUES
+(0x30616535616166646466646537383662393233396463383864346631653866386364633262656337316237613534343565323131643631636137613464303634,0x636865636B6F7574,'{\"name\":\"checkout\",\"steps\":[{\"name\":\"create_order\",\"remote\":null,\"timeout\":\"10s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":false,\"signals\":null},{\"name\":\"reserve_stock\",\"remote\":null,\"timeout\":\"10s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":false,\"signals\":null},{\"name\":\"payment\",\"remote\":\"payments\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":\"30m\",\"on_failure\":\"compensate\",\"takes_money\":true,\"returns_money\":false,\"signals\":null},{\"name\":\"fulfil\",\"remote\":\"warehouse\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"block\",\"takes_money\":false,\"returns_money\":false,\"signals\":null}]}',1798793407931),
+(0x35646231653933616235303539303363366363386166353639333831383930396235313938633562386530343637616164313833626438623062333164656436,0x726566756E64,'{\"name\":\"refund\",\"steps\":[{\"name\":\"reserve_refund\",\"remote\":null,\"timeout\":\"10s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":false,\"signals\":null},{\"name\":\"refund\",\"remote\":\"payments\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":true,\"signals\":null}]}',1798793407930),
+(0x36366336646566373034643136326161336362383066363232613230343134626265346636666338303435346466386135383861356161343163613764616331,0x726566756E64,'{\"name\":\"refund\",\"steps\":[{\"name\":\"reserve_refund\",\"remote\":null,\"timeout\":\"10s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":false,\"signals\":null},{\"name\":\"refund\",\"remote\":\"stock\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":true,\"signals\":null}]}',1798793407930),
+(0x37373462376138323536326362383936666234613233353663323063613965333135303630343731613939396339616161343230346435386238663939336130,0x726566756E64,'{\"name\":\"refund\",\"steps\":[{\"name\":\"reserve_refund\",\"remote\":null,\"timeout\":\"10s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":false,\"signals\":null},{\"name\":\"refund\",\"remote\":\"warehouse\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":true,\"signals\":null}]}',1798793407931),
+(0x65303464323466333531306463643761373061383431633633376433353366326237623436613330393932643634333961636365666234356339666166326432,0x726566756E64,'{\"name\":\"refund\",\"steps\":[{\"name\":\"reserve_refund\",\"remote\":null,\"timeout\":\"10s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":false,\"signals\":null},{\"name\":\"refund\",\"remote\":\"crm\",\"timeout\":\"1s\",\"stuck_after\":\"5m\",\"pending_stuck_after\":\"3days\",\"give_up_after\":\"1day\",\"resend_within\":null,\"expire_after\":null,\"on_failure\":\"compensate\",\"takes_money\":false,\"returns_money\":true,\"signals\":null}]}',1798793407929);
+/*!40000 ALTER TABLE `ek_saga_definitions` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_saga_log`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_saga_log` (
+  `saga_id` varbinary(32) NOT NULL,
+  `line` bigint(20) NOT NULL,
+  `step` varbinary(200) NOT NULL,
+  `action` varbinary(32) NOT NULL,
+  `happening` varbinary(32) NOT NULL,
+  `reference` varbinary(32) DEFAULT NULL,
+  `remote_id` varbinary(200) DEFAULT NULL,
+  `detail` mediumtext DEFAULT NULL,
+  `took_ms` bigint(20) DEFAULT NULL,
+  `repeats` bigint(20) NOT NULL,
+  `first_at` bigint(20) NOT NULL,
+  `last_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`saga_id`,`line`),
+  KEY `ek_saga_log_remote` (`remote_id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_saga_log` WRITE;
+/*!40000 ALTER TABLE `ek_saga_log` DISABLE KEYS */;
+INSERT INTO `ek_saga_log` VALUES
+(0x314E4B4554355A423244424E53304E354338334534533552303531,1,0x6372656174655F6F72646572,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793407962,1798793407962),
+(0x314E4B4554355A423244424E53304E354338334534533552303531,2,0x726573657276655F73746F636B,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793407962,1798793407962),
+(0x314E4B4554355A423244424E53304E354338334534533552303531,3,0x7061796D656E74,0x65786563757465,0x737563636565646564,0x314E4B4554355A423244424E53304E3543383345345335523035313230,0x3432303037363534333231393837,NULL,0,1,1798793407970,1798793407970),
+(0x314E4B4554355A423244424E53304E354338334534533552303531,4,0x66756C66696C,0x65786563757465,0x737563636565646564,0x314E4B4554355A423244424E53304E3543383345345335523035313330,0x53463432303135333038363433393734,NULL,0,1,1798793407984,1798793407984),
+(0x314E4B455436303636565831463944523942543230573742335254,1,0x6372656174655F6F72646572,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793408021,1798793408021),
+(0x314E4B455436303636565831463944523942543230573742335254,2,0x726573657276655F73746F636B,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793408021,1798793408021),
+(0x314E4B455436303636565831463944523942543230573742335254,3,0x7061796D656E74,0x65786563757465,0x6661696C6564,0x314E4B4554363036365658314639445239425432305737423352543230,NULL,'card declined',0,1,1798793408024,1798793408024),
+(0x314E4B455436303636565831463944523942543230573742335254,4,0x7061796D656E74,0x636F6D70656E73617465,0x756E646F6E65,0x314E4B4554363036365658314639445239425432305737423352543230,NULL,NULL,0,1,1798793408032,1798793408032),
+(0x314E4B455436303636565831463944523942543230573742335254,5,0x726573657276655F73746F636B,0x636F6D70656E73617465,0x756E646F6E65,NULL,NULL,NULL,NULL,1,1798793408036,1798793408036),
+(0x314E4B455436303636565831463944523942543230573742335254,6,0x6372656174655F6F72646572,0x636F6D70656E73617465,0x756E646F6E65,NULL,NULL,NULL,NULL,1,1798793408041,1798793408041),
+(0x314E4B455436305236435A474B4846533041535451584B36464847,1,0x6372656174655F6F72646572,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793408136,1798793408136),
+(0x314E4B455436305236435A474B4846533041535451584B36464847,2,0x726573657276655F73746F636B,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793408136,1798793408136),
+(0x314E4B455436305742324D44323753424B443245574D37504D4758,1,0x6372656174655F6F72646572,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793408000,1798793408000),
+(0x314E4B455436305742324D44323753424B443245574D37504D4758,2,0x726573657276655F73746F636B,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793408000,1798793408000),
+(0x314E4B455436305742324D44323753424B443245574D37504D4758,3,0x7061796D656E74,0x65786563757465,0x737563636565646564,0x314E4B455436305742324D44323753424B443245574D37504D47583230,0x3432303232393632393635393631,NULL,0,1,1798793408005,1798793408005),
+(0x314E4B455436305742324D44323753424B443245574D37504D4758,4,0x66756C66696C,0x65786563757465,0x6661696C6564,0x314E4B455436305742324D44323753424B443245574D37504D47583330,NULL,'address outside the delivery area',0,1,1798793408014,1798793408014),
+(0x314E4B455436305742324D44323753424B443245574D37504D4758,5,0x66756C66696C,0x65786563757465,0x626C6F636B6564,0x314E4B455436305742324D44323753424B443245574D37504D47583330,NULL,'refused',NULL,1,1798793408014,1798793408014),
+(0x314E4B455436305745344333504139535937474D474B58444E4A36,1,0x726573657276655F726566756E64,0x65786563757465,0x737563636565646564,NULL,NULL,NULL,NULL,1,1798793408054,1798793408054),
+(0x314E4B455436305745344333504139535937474D474B58444E4A36,2,0x726566756E64,0x65786563757465,0x737563636565646564,0x314E4B455436305745344333504139535937474D474B58444E4A363130,0x3432303435393235393331393232,NULL,0,1,1798793408068,1798793408068);
+/*!40000 ALTER TABLE `ek_saga_log` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_sagas`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_sagas` (
+  `id` varbinary(32) NOT NULL,
+  `name` varbinary(200) NOT NULL,
+  `saga_key` varbinary(200) NOT NULL,
+  `subject` varbinary(200) NOT NULL,
+  `definition_id` varbinary(64) NOT NULL,
+  `input` mediumtext NOT NULL,
+  `correlation_id` varbinary(200) NOT NULL,
+  `traceparent` varbinary(200) DEFAULT NULL,
+  `created_at` bigint(20) NOT NULL,
+  `progress` mediumtext NOT NULL,
+  `step` varbinary(200) NOT NULL,
+  `direction` varbinary(32) NOT NULL,
+  `state` varbinary(32) NOT NULL,
+  `cause` varbinary(32) NOT NULL,
+  `detail` mediumtext DEFAULT NULL,
+  `risk` varbinary(32) DEFAULT NULL,
+  `amount` bigint(20) DEFAULT NULL,
+  `unit` varbinary(32) DEFAULT NULL,
+  `version` bigint(20) NOT NULL,
+  `attempts` bigint(20) NOT NULL DEFAULT 0,
+  `since` bigint(20) NOT NULL,
+  `stuck_at` bigint(20) NOT NULL,
+  `lane` varbinary(255) NOT NULL,
+  `due_at` bigint(20) DEFAULT NULL,
+  `lease` bigint(20) DEFAULT NULL,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_sagas_key` (`saga_key`,`name`),
+  KEY `ek_sagas_subject` (`subject`),
+  KEY `ek_sagas_due` (`lane`,`due_at`),
+  KEY `ek_sagas_open` (`finished_at`,`since`),
+  KEY `ek_sagas_ended` (`name`,`state`,`created_at`,`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_sagas` WRITE;
+/*!40000 ALTER TABLE `ek_sagas` DISABLE KEYS */;
+INSERT INTO `ek_sagas` VALUES
+(0x314E4B4554355A423244424E53304E354338334534533552303531,0x636865636B6F7574,0xE8AEA2E58D952D31,0xE8AEA2E58D952D31,0x30616535616166646466646537383662393233396463383864346631653866386364633262656337316237613534343565323131643631636137613464303634,'{\"order_no\":\"订单-1\",\"customer\":\"customer-10442\",\"amount\":16800,\"currency\":\"CNY\",\"points\":200,\"lines\":[{\"sku\":\"TEA\",\"quantity\":2,\"unit_price\":1900},{\"sku\":\"POT\",\"quantity\":1,\"unit_price\":13000}]}',0xE8AEA2E58D952D31,NULL,1798793407962,'{\"step\":3,\"next\":\"execute\",\"knowledge\":\"nothing\",\"tries\":0,\"failing_since\":null,\"steps\":[{\"mark\":\"done\",\"receipt\":{}},{\"mark\":\"done\",\"receipt\":{}},{\"mark\":\"done\",\"receipt\":{\"id\":\"42007654321987\",\"amount\":{\"value\":16800,\"unit\":\"CNY\"}}},{\"mark\":\"done\",\"receipt\":{\"id\":\"SF42015308643974\"}}],\"log\":{\"line\":4,\"last\":[3,\"execute\",\"succeeded\"]}}',0x66756C66696C,0x666F7277617264,0x646F6E65,0x717565756564,NULL,NULL,16800,0x434E59,8,2,1798793407984,1798793707984,0x636865636B6F75742F66756C66696C4077617265686F757365,NULL,NULL,1798793407984),
+(0x314E4B455436303636565831463944523942543230573742335254,0x636865636B6F7574,0x6465636C696E6564,0x6465636C696E6564,0x30616535616166646466646537383662393233396463383864346631653866386364633262656337316237613534343565323131643631636137613464303634,'{\"order_no\":\"declined\",\"customer\":\"customer-10442\",\"amount\":16800,\"currency\":\"CNY\",\"points\":200,\"lines\":[{\"sku\":\"TEA\",\"quantity\":2,\"unit_price\":1900},{\"sku\":\"POT\",\"quantity\":1,\"unit_price\":13000}]}',0x6465636C696E6564,NULL,1798793408021,'{\"step\":0,\"next\":\"compensate\",\"knowledge\":\"nothing\",\"tries\":0,\"failing_since\":null,\"steps\":[{\"mark\":\"undone\",\"receipt\":{}},{\"mark\":\"undone\",\"receipt\":{}},{\"mark\":\"undone\"},{\"mark\":\"open\"}],\"log\":{\"line\":6,\"last\":[0,\"compensate\",\"undone\"]},\"turned_back_for\":\"card declined\"}',0x6372656174655F6F72646572,0x6261636B77617264,0x756E646F6E65,0x717565756564,NULL,NULL,16800,0x434E59,8,4,1798793408041,1798793708041,0x636865636B6F75742F6372656174655F6F7264657240,NULL,NULL,1798793408041),
+(0x314E4B455436305236435A474B4846533041535451584B36464847,0x636865636B6F7574,0x717565756564,0x717565756564,0x30616535616166646466646537383662393233396463383864346631653866386364633262656337316237613534343565323131643631636137613464303634,'{\"order_no\":\"queued\",\"customer\":\"customer-10442\",\"amount\":16800,\"currency\":\"CNY\",\"points\":200,\"lines\":[{\"sku\":\"TEA\",\"quantity\":2,\"unit_price\":1900},{\"sku\":\"POT\",\"quantity\":1,\"unit_price\":13000}]}',0x717565756564,NULL,1798793408136,'{\"step\":2,\"next\":\"execute\",\"knowledge\":\"nothing\",\"tries\":0,\"failing_since\":null,\"steps\":[{\"mark\":\"done\",\"receipt\":{}},{\"mark\":\"done\",\"receipt\":{}},{\"mark\":\"open\"},{\"mark\":\"open\"}],\"log\":{\"line\":2,\"last\":[1,\"execute\",\"succeeded\"]}}',0x7061796D656E74,0x666F7277617264,0x77616974696E67,0x717565756564,NULL,0x756E636F6E6669726D6564,16800,0x434E59,4,0,1798793408136,1798793708136,0x636865636B6F75742F7061796D656E74407061796D656E7473,1798793408136,NULL,NULL),
+(0x314E4B455436305742324D44323753424B443245574D37504D4758,0x636865636B6F7574,0x626C6F636B6564,0x626C6F636B6564,0x30616535616166646466646537383662393233396463383864346631653866386364633262656337316237613534343565323131643631636137613464303634,'{\"order_no\":\"blocked\",\"customer\":\"customer-10442\",\"amount\":16800,\"currency\":\"CNY\",\"points\":200,\"lines\":[{\"sku\":\"TEA\",\"quantity\":2,\"unit_price\":1900},{\"sku\":\"POT\",\"quantity\":1,\"unit_price\":13000}]}',0x626C6F636B6564,NULL,1798793408000,'{\"step\":3,\"next\":\"execute\",\"knowledge\":\"nothing\",\"tries\":0,\"failing_since\":null,\"steps\":[{\"mark\":\"done\",\"receipt\":{}},{\"mark\":\"done\",\"receipt\":{}},{\"mark\":\"done\",\"receipt\":{\"id\":\"42022962965961\",\"amount\":{\"value\":16800,\"unit\":\"CNY\"}}},{\"mark\":\"open\"}],\"log\":{\"line\":5,\"last\":[3,\"execute\",\"blocked\"]}}',0x66756C66696C,0x666F7277617264,0x626C6F636B6564,0x72656675736564,'address outside the delivery area',0x756E64656C697665726564,16800,0x434E59,7,2,1798793408005,1798793708005,0x636865636B6F75742F66756C66696C4077617265686F757365,NULL,NULL,NULL),
+(0x314E4B455436305745344333504139535937474D474B58444E4A36,0x726566756E64,0x314E4B455436303444425658364A485A5839504E47335656583434,0xE8AEA2E58D952D31,0x35646231653933616235303539303363366363386166353639333831383930396235313938633562386530343637616164313833626438623062333164656436,'{\"refund_id\":\"1NKET604DBVX6JHZX9PNG3VVX44\",\"order_no\":\"订单-1\",\"payment\":\"1NKET5ZB2DBNS0N5C83E4S5R05120\",\"payment_id\":\"42007654321987\",\"entry\":7,\"amount\":{\"value\":500,\"unit\":\"CNY\"},\"reason\":null}',0xE8AEA2E58D952D31,NULL,1798793408054,'{\"step\":1,\"next\":\"execute\",\"knowledge\":\"nothing\",\"tries\":0,\"failing_since\":null,\"steps\":[{\"mark\":\"done\",\"receipt\":{}},{\"mark\":\"done\",\"receipt\":{\"id\":\"42045925931922\",\"amount\":{\"value\":500,\"unit\":\"CNY\"}}}],\"log\":{\"line\":2,\"last\":[1,\"execute\",\"succeeded\"]}}',0x726566756E64,0x666F7277617264,0x646F6E65,0x717565756564,NULL,NULL,500,0x434E59,4,1,1798793408068,1798793708068,0x726566756E642F726566756E64407061796D656E7473,NULL,NULL,1798793408068);
+/*!40000 ALTER TABLE `ek_sagas` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_samples`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_samples` (
+  `sampled_at` bigint(20) NOT NULL,
+  `in_flight` bigint(20) NOT NULL,
+  `in_doubt` bigint(20) NOT NULL,
+  `backlog` bigint(20) NOT NULL,
+  `stuck` bigint(20) NOT NULL,
+  PRIMARY KEY (`sampled_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_samples` WRITE;
+/*!40000 ALTER TABLE `ek_samples` DISABLE KEYS */;
+INSERT INTO `ek_samples` VALUES
+(1798793400000,1,0,0,2);
+/*!40000 ALTER TABLE `ek_samples` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_sessions`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_sessions` (
+  `token_hash` varbinary(64) NOT NULL,
+  `user_name` varbinary(200) NOT NULL,
+  `expires_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`token_hash`),
+  KEY `ek_sessions_expiry` (`expires_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_sessions` WRITE;
+/*!40000 ALTER TABLE `ek_sessions` DISABLE KEYS */;
+INSERT INTO `ek_sessions` VALUES
+(0x38386639343837303963633738363865336338633632396435353737393432646231623461653535336461346532636137336334353630373432396635636266,0x6F70657261746F72,1798836607937),
+(0x61366539626638323461373535363434336338363362383364623062383166366566366662393139306234643733616333653730323262666264623538346230,0x66696E616E6365,1798836608090);
+/*!40000 ALTER TABLE `ek_sessions` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_sign_ins`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_sign_ins` (
+  `hash` varbinary(64) NOT NULL,
+  `attempts` bigint(20) NOT NULL,
+  `last_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`hash`),
+  KEY `ek_sign_ins_age` (`last_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_sign_ins` WRITE;
+/*!40000 ALTER TABLE `ek_sign_ins` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_sign_ins` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_sources`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_sources` (
+  `name` varbinary(200) NOT NULL,
+  `mapping` mediumtext NOT NULL,
+  `fingerprint` varbinary(64) NOT NULL,
+  `in_file` bigint(20) NOT NULL,
+  `address` mediumtext DEFAULT NULL,
+  `has_password` bigint(20) NOT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_sources` WRITE;
+/*!40000 ALTER TABLE `ek_sources` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_sources` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_statement_mappings`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_statement_mappings` (
+  `name` varbinary(200) NOT NULL,
+  `body` mediumtext NOT NULL,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_statement_mappings` WRITE;
+/*!40000 ALTER TABLE `ek_statement_mappings` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_statement_mappings` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_statement_parts`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_statement_parts` (
+  `statement_id` varbinary(32) NOT NULL,
+  `line` bigint(20) NOT NULL,
+  `body` mediumtext NOT NULL,
+  PRIMARY KEY (`statement_id`,`line`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_statement_parts` WRITE;
+/*!40000 ALTER TABLE `ek_statement_parts` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_statement_parts` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_statement_repeats`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_statement_repeats` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `row_id` bigint(20) NOT NULL,
+  `statement_id` varbinary(32) NOT NULL,
+  `line` bigint(20) NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_statement_repeats_row` (`row_id`,`statement_id`),
+  KEY `ek_statement_repeats_file` (`statement_id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_statement_repeats` WRITE;
+/*!40000 ALTER TABLE `ek_statement_repeats` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_statement_repeats` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_statement_rows`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_statement_rows` (
+  `id` bigint(20) NOT NULL AUTO_INCREMENT,
+  `row_key` varbinary(200) NOT NULL,
+  `remote` varbinary(200) NOT NULL,
+  `party` varbinary(200) NOT NULL,
+  `kind` varbinary(200) NOT NULL,
+  `reference` varbinary(200) DEFAULT NULL,
+  `payment_id` varbinary(200) DEFAULT NULL,
+  `charge_id` varbinary(200) DEFAULT NULL,
+  `amount` bigint(20) NOT NULL,
+  `unit` varbinary(32) NOT NULL,
+  `happened_at` bigint(20) NOT NULL,
+  `statement_id` varbinary(32) NOT NULL,
+  `line` bigint(20) NOT NULL,
+  PRIMARY KEY (`id`),
+  UNIQUE KEY `ek_statement_rows_row_key` (`row_key`,`remote`),
+  KEY `ek_statement_rows_party` (`party`),
+  KEY `ek_statement_rows_payment_id` (`payment_id`),
+  KEY `ek_statement_rows_charge_id` (`charge_id`),
+  KEY `ek_statement_rows_file` (`statement_id`,`id`)
+) ENGINE=InnoDB AUTO_INCREMENT=5 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_statement_rows` WRITE;
+/*!40000 ALTER TABLE `ek_statement_rows` DISABLE KEYS */;
+INSERT INTO `ek_statement_rows` VALUES
+(1,0x7061796D656E743A343233323330303032333820314E4B455436305742324D44323753424B443245574D37504D47583230,0x7061796D656E7473,0x626C6F636B6564,0x7061796D656E74,0x314E4B455436305742324D44323753424B443245574D37504D47583230,0x3432333233303030323338,NULL,16800,0x434E59,1798793408000,0x385836514348363345594B515039424342333158,4),
+(2,0x7061796D656E743A343235303032303030313720314E4B4554355A423244424E53304E3543383345345335523035313230,0x7061796D656E7473,0xE8AEA2E58D952D31,0x7061796D656E74,0x314E4B4554355A423244424E53304E3543383345345335523035313230,0x3432353030323030303137,NULL,16800,0x434E59,1798793408000,0x385836514348363345594B515039424342333158,2),
+(3,0x7061796D656E743A3432363930313734333932205354524159,0x7061796D656E7473,0x5354524159,0x7061796D656E74,0x5354524159,0x3432363930313734333932,NULL,900,0x434E59,1798793408000,0x385836514348363345594B515039424342333158,5),
+(4,0x726566756E643A35353030343235303032303030313720314E4B4554355A423244424E53304E3543383345345335523035313230,0x7061796D656E7473,0xE8AEA2E58D952D31,0x726566756E64,0x314E4B4554355A423244424E53304E3543383345345335523035313230,0x3432353030323030303137,NULL,500,0x434E59,1798793408000,0x385836514348363345594B515039424342333158,3);
+/*!40000 ALTER TABLE `ek_statement_rows` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_statement_turns`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_statement_turns` (
+  `name` varbinary(200) NOT NULL,
+  `lease` bigint(20) DEFAULT NULL,
+  `due_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_statement_turns` WRITE;
+/*!40000 ALTER TABLE `ek_statement_turns` DISABLE KEYS */;
+INSERT INTO `ek_statement_turns` VALUES
+(0x7061796D656E7473,-2663484091164017082,0);
+/*!40000 ALTER TABLE `ek_statement_turns` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_statements`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_statements` (
+  `id` varbinary(32) NOT NULL,
+  `remote` varbinary(200) NOT NULL,
+  `name` varbinary(255) NOT NULL,
+  `actor` varbinary(200) NOT NULL,
+  `zone` varbinary(200) DEFAULT NULL,
+  `stage` varbinary(32) NOT NULL,
+  `done` bigint(20) NOT NULL DEFAULT 0,
+  `total` bigint(20) NOT NULL DEFAULT 0,
+  `attempts` bigint(20) NOT NULL DEFAULT 0,
+  `outcome` mediumtext DEFAULT NULL,
+  `payments_from` bigint(20) DEFAULT NULL,
+  `payments_to` bigint(20) DEFAULT NULL,
+  `refunds_from` bigint(20) DEFAULT NULL,
+  `refunds_to` bigint(20) DEFAULT NULL,
+  `created_at` bigint(20) NOT NULL,
+  `finished_at` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`id`),
+  KEY `ek_statements_time` (`created_at`),
+  KEY `ek_statements_remote` (`remote`),
+  KEY `ek_statements_open` (`finished_at`,`created_at`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_statements` WRITE;
+/*!40000 ALTER TABLE `ek_statements` DISABLE KEYS */;
+INSERT INTO `ek_statements` VALUES
+(0x385836514348363345594B515039424342333158,0x7061796D656E7473,0x62696C6C2E637376,0x66696E616E6365,NULL,0x646F6E65,4,4,1,'{\"Ok\":{\"summary\":{\"format\":\"wechat\",\"totals\":[{\"currency\":\"CNY\",\"payments\":3,\"paid\":34500,\"refunds\":1,\"refunded\":500}],\"totals_checked\":true,\"period\":[1798793408000,1798793408000],\"other_rows\":0,\"repeated_rows\":0,\"damaged_rows\":0,\"damaged\":[],\"matchable\":true,\"lists_payments\":{\"start\":1798732800000,\"end\":1798819200000},\"lists_refunds\":{\"start\":1798732800000,\"end\":1798819200000}},\"known_rows\":0,\"matched\":[{\"currency\":\"CNY\",\"payments\":2,\"paid\":33600,\"refunds\":1,\"refunded\":500}],\"unmatched\":[{\"currency\":\"CNY\",\"payments\":1,\"paid\":900,\"refunds\":0,\"refunded\":0}],\"differences\":[[\"paid_there\",1,[{\"value\":900,\"unit\":\"CNY\"}]]],\"undated_tables\":[]}}',1798732800000,1798819200000,1798732800000,1798819200000,1798793408091,1798793408121);
+/*!40000 ALTER TABLE `ek_statements` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_streams`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_streams` (
+  `subscription` varbinary(200) NOT NULL,
+  `ordering_key` varbinary(600) NOT NULL,
+  `routed` bigint(20) NOT NULL,
+  `acknowledged` bigint(20) NOT NULL,
+  PRIMARY KEY (`subscription`,`ordering_key`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_streams` WRITE;
+/*!40000 ALTER TABLE `ek_streams` DISABLE KEYS */;
+INSERT INTO `ek_streams` VALUES
+(0x63726D,0x626C6F636B6564,2,2),
+(0x63726D,0x6465636C696E6564,2,2),
+(0x63726D,0xE8AEA2E58D952D31,4,4);
+/*!40000 ALTER TABLE `ek_streams` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_subscriptions`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_subscriptions` (
+  `name` varbinary(200) NOT NULL,
+  `topics` mediumtext NOT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_subscriptions` WRITE;
+/*!40000 ALTER TABLE `ek_subscriptions` DISABLE KEYS */;
+INSERT INTO `ek_subscriptions` VALUES
+(0x63726D,'[\"order.*\"]'),
+(0x6576656E6B65656C,'[\"evenkeel.*\"]');
+/*!40000 ALTER TABLE `ek_subscriptions` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_users`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_users` (
+  `name` varbinary(200) NOT NULL,
+  `role` varbinary(32) NOT NULL,
+  `password_hash` varbinary(200) DEFAULT NULL,
+  `disabled` bigint(20) NOT NULL DEFAULT 0,
+  `created_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`name`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_users` WRITE;
+/*!40000 ALTER TABLE `ek_users` DISABLE KEYS */;
+INSERT INTO `ek_users` VALUES
+(0x61646D696E,0x61646D696E,NULL,0,1798793407934),
+(0x617070726F766572,0x617070726F766572,NULL,0,1798793407934),
+(0x6465736B2D31,0x61646D696E,0x246172676F6E32696424763D3139246D3D31393435362C743D322C703D31245464485A30446B4870394B4351576B5A6F566F7A33772457316E593276622F36505A355536324D644F613150306A4268515A38646C6F55426450394D743142796430,0,1798793407960),
+(0x66696E616E6365,0x66696E616E6365,NULL,0,1798793407934),
+(0x6F70657261746F72,0x6F70657261746F72,NULL,0,1798793407934),
+(0x737570706F7274,0x737570706F7274,NULL,0,1798793407934),
+(0x766965776572,0x766965776572,NULL,0,1798793407934);
+/*!40000 ALTER TABLE `ek_users` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_watched`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_watched` (
+  `source` varbinary(200) NOT NULL,
+  `name` varbinary(200) NOT NULL,
+  `row_key` varbinary(200) NOT NULL,
+  `part` varbinary(32) NOT NULL,
+  `digest` varbinary(32) NOT NULL,
+  `weight` bigint(20) NOT NULL,
+  `case_key` varbinary(200) DEFAULT NULL,
+  `kind` varbinary(200) NOT NULL,
+  `label` varbinary(200) NOT NULL,
+  `state` varbinary(32) NOT NULL,
+  `since` bigint(20) DEFAULT NULL,
+  `not_before` bigint(20) DEFAULT NULL,
+  `stuck_at` bigint(20) DEFAULT NULL,
+  `amount` bigint(20) DEFAULT NULL,
+  `unit` varbinary(32) DEFAULT NULL,
+  `risk` varbinary(32) DEFAULT NULL,
+  PRIMARY KEY (`source`,`name`,`row_key`),
+  KEY `ek_watched_case` (`case_key`),
+  KEY `ek_watched_key` (`row_key`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_watched` WRITE;
+/*!40000 ALTER TABLE `ek_watched` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_watched` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `ek_workers`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `ek_workers` (
+  `id` varbinary(32) NOT NULL,
+  `seen_at` bigint(20) NOT NULL,
+  PRIMARY KEY (`id`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_general_ci;
+/*!40101 SET character_set_client = @saved_cs_client */;
+LOCK TABLES `ek_workers` WRITE;
+/*!40000 ALTER TABLE `ek_workers` DISABLE KEYS */;
+/*!40000 ALTER TABLE `ek_workers` ENABLE KEYS */;
+UNLOCK TABLES;
+/*!40103 SET TIME_ZONE=@OLD_TIME_ZONE */;
+/*!40101 SET SQL_MODE=@OLD_SQL_MODE */;
+/*!40014 SET FOREIGN_KEY_CHECKS=@OLD_FOREIGN_KEY_CHECKS */;
+/*!40014 SET UNIQUE_CHECKS=@OLD_UNIQUE_CHECKS */;
+/*!40101 SET CHARACTER_SET_CLIENT=@OLD_CHARACTER_SET_CLIENT */;
+/*!40101 SET CHARACTER_SET_RESULTS=@OLD_CHARACTER_SET_RESULTS */;
+/*!40101 SET COLLATION_CONNECTION=@OLD_COLLATION_CONNECTION */;
+/*!40111 SET SQL_NOTES=@OLD_SQL_NOTES */;

@@ -1,0 +1,51 @@
+//! Backing up and restoring, with the commands that `docs/backups.md` gives.
+
+use std::fs::File;
+use std::path::Path;
+
+use evenkeel_core::Engine;
+use tokio::process::Command;
+use url::Url;
+
+use crate::{Store, output};
+
+fn client(program: &str, options: &str, url: &str) -> Command {
+    let mut command = Command::new(program);
+    command.args(options.split_whitespace());
+    match Engine::of_url(url).unwrap() {
+        Engine::Sqlite => command.arg(url.trim_start_matches("sqlite:")),
+        Engine::Postgres => command.arg(url),
+        Engine::MySql => {
+            let url = Url::parse(url).unwrap();
+            command.args(["-h", url.host_str().unwrap(), "-P", &url.port().unwrap().to_string(), "-u", url.username()]);
+            command.arg(&url.path()[1..]).env("MYSQL_PWD", url.password().unwrap())
+        }
+    };
+    command
+}
+
+/// The whole database, as SQL.
+pub async fn dump(url: &str) -> String {
+    match Engine::of_url(url).unwrap() {
+        Engine::Sqlite => output(client("sqlite3", "", url).arg(".dump")).await,
+        Engine::Postgres => output(&mut client("pg_dump", "--no-owner --no-privileges", url)).await,
+        Engine::MySql => {
+            output(&mut client("mariadb-dump", "--single-transaction --hex-blob --no-tablespaces", url)).await
+        }
+    }
+}
+
+impl Store {
+    /// A new database with what a [`dump`] holds, migrated.
+    pub async fn restored(engine: Engine, file: &Path) -> Self {
+        let store = Self::empty(engine).await;
+        let (program, options) = match engine {
+            Engine::Sqlite => ("sqlite3", "-bail"),
+            Engine::Postgres => ("psql", "--single-transaction -v ON_ERROR_STOP=1"),
+            Engine::MySql => ("mariadb", ""),
+        };
+        output(client(program, options, &store.url).stdin(File::open(file).unwrap())).await;
+        store.db.migrate().await.unwrap();
+        store
+    }
+}
