@@ -38,28 +38,27 @@ services:
       database:
         condition: service_healthy
 
-  # nginx shares this one's network, so Evenkeel listens on loopback alone and the port here is nginx's.
+  # It shares nginx's network, so it listens on loopback alone, and can restart without taking the port along.
   evenkeel:
     <<: *evenkeel
     command: serve
-    ports:
-      - "443:443"
+    network_mode: service:nginx
     depends_on:
       migrate:
         condition: service_completed_successfully
+      nginx:
+        condition: service_started
+        restart: true
     stop_grace_period: 60s
     restart: unless-stopped
 
   nginx:
     image: nginx:stable
-    network_mode: service:evenkeel
+    ports:
+      - "443:443"
     volumes:
       - ../nginx/evenkeel.conf:/etc/nginx/conf.d/default.conf:ro
       - ./tls:/etc/evenkeel/tls:ro
-    depends_on:
-      evenkeel:
-        condition: service_started
-        restart: true
     restart: unless-stopped
 
 volumes:

@@ -28,7 +28,9 @@ async fn the_ledger_is_kept_over_http(store: &Store) {
     assert_eq!(repeat.body, debit.body);
     assert_eq!(api.post("/v1/accounts/b/debits", "K1", points(30)).await.problem(), (422, "key_reused"));
     assert_eq!(api.post("/v1/accounts/a%2F茶/debits", "K2", points(71)).await.problem(), (409, "insufficient_balance"));
-    assert_eq!(api.post("/v1/accounts/paid:A/credits", "K2", points(1)).await.problem(), (409, "money_entry"));
+    for path in ["/v1/accounts/paid:A/credits", "/v1/accounts/taken:A/debits"] {
+        assert_eq!(api.post(path, "K2", points(1)).await.problem(), (409, "money_entry"));
+    }
 
     let (path, mut till) = (&format!("/v1/entries/{}/compensations", debit.body["id"]), api.clone());
     till.token = "other".into();

@@ -8,10 +8,10 @@ use evenkeel_protocol::{Ask, Book, Failure, Opened, Permission, Pulse, Session, 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::backend;
 use crate::lasting::Lasting;
 use crate::pages::{Browsing, Queue};
 use crate::preferences::Preferences;
-use crate::{backend, entrance, frame};
 
 const REFRESH_EVERY_S: u64 = 2;
 
@@ -91,7 +91,8 @@ pub fn use_app() -> App {
     expect_context()
 }
 
-pub fn root() -> impl IntoView {
+/// Makes the state that [`use_app`] gives, and starts its timer.
+pub fn start() -> App {
     let app = App {
         opened: Lasting::new(None),
         session: Lasting::new(None),
@@ -126,24 +127,7 @@ pub fn root() -> impl IntoView {
     };
     set_interval(tick, Duration::from_secs(1));
 
-    // A file that is dropped beside its place would otherwise be opened instead of this page.
-    let keep_out = |event: web_sys::DragEvent| {
-        if event.data_transfer().is_some_and(|dragged| dragged.types().includes(&"Files".into(), 0)) {
-            event.prevent_default();
-        }
-    };
-    window_event_listener(leptos::ev::dragover, keep_out);
-    window_event_listener(leptos::ev::drop, keep_out);
-
-    app.preferences.read_untracked().apply();
-    // Words and times are written when a page is made, so it is made anew for another language or zone.
-    let wording = Memo::new(move |_| app.preferences.with(|it| (it.language, it.zone.clone())));
-    move || match (app.opened.get(), app.session.get(), wording.get()) {
-        (None, ..) if backend::is_browser() => untrack(entrance::served).into_any(),
-        (None, ..) => untrack(entrance::start).into_any(),
-        (Some(opened), None, _) => untrack(|| entrance::sign_in(opened)).into_any(),
-        (Some(opened), Some(session), _) => untrack(|| frame::frame(opened, session)).into_any(),
-    }
+    app
 }
 
 fn local_now() -> Timestamp {
@@ -278,6 +262,7 @@ impl App {
             self.route.set(Route::Overview);
             let _ = window().location().set_hash("");
             self.chosen_group.set(None);
+            self.password_not_kept.set(false);
             self.drafts.write_value().clear();
             self.browsing.begin(Book::Orders);
         });

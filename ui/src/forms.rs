@@ -1,13 +1,30 @@
 //! Controls for asking a person something.
 
 use chrono::{Days, NaiveDate};
-use evenkeel_domain::Timestamp;
+use evenkeel_domain::{Language, Timestamp};
 use evenkeel_words::t;
 use leptos::html;
 use leptos::prelude::*;
 
 use crate::app::use_app;
 use crate::clock;
+
+/// Each language is named in itself.
+pub fn language_choice() -> AnyView {
+    let (app, languages) = (use_app(), Language::ALL.iter().map(|it| (*it, t!("language", it.code()))).collect());
+    select(
+        t!("personal-language"),
+        "language",
+        languages,
+        move || app.preferences.read().language,
+        move |language| app.prefer(|it| it.language = language),
+    )
+}
+
+/// The options of no name, called `none`, and then of each name.
+pub fn none_or(none: String, names: impl IntoIterator<Item = String>) -> Vec<(Option<String>, String)> {
+    [(None, none)].into_iter().chain(names.into_iter().map(|name| (Some(name.clone()), name))).collect()
+}
 
 /// A list to choose from. `chosen` may be changed from outside too.
 pub fn select<T: Clone + PartialEq + Send + Sync + 'static>(

@@ -24,6 +24,12 @@ impl<T: Send + Sync + 'static> Lasting<T> {
     }
 }
 
+impl<T> From<RwSignal<T>> for Lasting<T> {
+    fn from(signal: RwSignal<T>) -> Self {
+        Self(signal)
+    }
+}
+
 impl<T: Send + Sync + 'static> Track for Lasting<T> {
     fn track(&self) {
         if let Some(reader) = Observer::get().filter(|_| !self.is_disposed()) {

@@ -13,11 +13,12 @@ mod lasting;
 mod live;
 mod pages;
 mod preferences;
+mod root;
 mod steady;
 mod widgets;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
     console_error_panic_hook::set_once();
-    leptos::mount::mount_to_body(app::root);
+    leptos::mount::mount_to_body(root::root);
 }

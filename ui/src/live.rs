@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::app::{App, use_app};
+use crate::lasting::Lasting;
 use crate::widgets;
 
 /// The latest reply to a request. After a failure the last good reply stays, beside the failure.
@@ -97,6 +98,17 @@ impl<T: Clone + Send + Sync> Live<T> {
         Memo::new(move |_| self.data.with(|data| data.as_ref().map(&of).unwrap_or_default()))
     }
 
+    /// Like [`Self::part`], and it stays while another page of the data loads.
+    pub fn kept<P: Clone + Default + PartialEq + Send + Sync + 'static>(self, of: fn(&T) -> P) -> Memo<P> {
+        Memo::new(move |before: Option<&P>| self.data.read().as_ref().map(of).or(before.cloned()).unwrap_or_default())
+    }
+
+    /// Is made once, when the first data has come, so that a refresh leaves it alone.
+    pub fn once_loaded<V: IntoView + 'static>(self, make: impl Fn() -> V + Send + 'static) -> impl IntoView {
+        let is_loaded = self.part(|_| true);
+        move || is_loaded.get().then(|| untrack(&make))
+    }
+
     /// Shows the data, or that it is loading, or why there is none. Data that could not be refreshed says so.
     pub fn view<V: IntoView + 'static>(self, show: impl Fn(T) -> V + Send + 'static) -> impl IntoView {
         let problem = move || {
@@ -124,6 +136,11 @@ pub struct Errand {
 impl Errand {
     pub fn new() -> Self {
         Self { app: use_app(), busy: RwSignal::new(false), failure: RwSignal::new(None) }
+    }
+
+    /// For a reader that is made anew at each refresh.
+    pub fn is_busy(self) -> bool {
+        Lasting::from(self.busy).get()
     }
 
     /// `then` runs if the request succeeds and the page is still there.

@@ -76,8 +76,7 @@ impl Plan {
         for config::Subscription { name, topics, remote, concurrency, rate } in &config.subscriptions {
             let config::Remote { timeout, give_up_after, .. } = *config.remote(remote, "a subscription's remote")?;
             let name = name.as_ref().unwrap_or(remote);
-            if name == evenkeel_core::outbox::OWN
-                || name.starts_with("saga:")
+            if evenkeel_core::outbox::is_internal(name)
                 || name.starts_with(repair::LANE)
                 || plan.subscriptions.iter().any(|other| other.name == *name)
             {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use evenkeel_console::{alerts, bulk, history, keep_at};
+use evenkeel_console::{alerts, bulk, history};
 use evenkeel_core::outbox::{self, Dispatcher};
 use evenkeel_core::saga::Choreography;
-use evenkeel_core::worker::{Shift, presence};
+use evenkeel_core::worker::{Shift, keep_at, presence};
 use evenkeel_core::{Db, Result};
 use evenkeel_domain::{Bills, KnownRemote};
 use evenkeel_flows::Flows;

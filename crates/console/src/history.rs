@@ -23,7 +23,7 @@ fn floor(time: Timestamp, step: Duration) -> Timestamp {
 
 /// Takes samples until `stop`.
 pub async fn run(db: Db, stop: CancellationToken) {
-    crate::keep_at("history", stop, || async { take_sample(&db).await.map(|()| LOOK_EVERY) }).await;
+    evenkeel_core::worker::keep_at("history", stop, || async { take_sample(&db).await.map(|()| LOOK_EVERY) }).await;
 }
 
 /// Takes this minute's sample, unless it has been taken.

@@ -35,7 +35,6 @@ use evenkeel_protocol::{Ask, Environment, Failure};
 use evenkeel_watch::Sources;
 use serde_json::Value;
 use tokio::sync::Semaphore;
-use tokio_util::sync::CancellationToken;
 
 pub use self::failure::failure;
 
@@ -100,15 +99,5 @@ impl Console {
 
     async fn write<'a, T>(&'a self, work: impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T, Failure> {
         self.db().transact(work).await.map_err(failure)
-    }
-}
-
-/// Does a chore again and again until `stop`, and rides out a database that goes away. Each pass gives the pause after it.
-pub async fn keep_at<F: Future<Output = Result<Duration>>>(chore: &str, stop: CancellationToken, pass: impl Fn() -> F) {
-    const AFTER_A_FAILURE: Duration = Duration::from_secs(5);
-    while let Some(passed) = stop.run_until_cancelled(pass()).await {
-        let pause =
-            passed.inspect_err(|error| tracing::warn!(chore, %error, "a chore failed, and will be tried again"));
-        stop.run_until_cancelled(tokio::time::sleep(pause.unwrap_or(AFTER_A_FAILURE))).await;
     }
 }

@@ -49,7 +49,7 @@ pub async fn set_paused(tx: &mut Tx<'_>, actor: &str, names: &[String], is_pause
 pub async fn destinations(tx: &mut Tx<'_>) -> Result<Vec<Destination>> {
     let paused = pause::all(tx).await?;
     let mut names: BTreeSet<_> = outbox::subscriptions(tx).await?.into_iter().map(|(name, _)| name).collect();
-    names.retain(|name| name != outbox::OWN && !name.starts_with("saga:"));
+    names.retain(|name| !outbox::is_internal(name));
     names.extend(evenkeel_watch::remotes::all(tx).await?.into_iter().map(|remote| remote.name));
     names.extend(paused.iter().map(|(name, ..)| name.clone()));
     let destination = |name| Destination {

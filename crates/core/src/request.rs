@@ -138,28 +138,22 @@ pub async fn status<T: DeserializeOwned + Send>(db: &Db, key: &Key) -> Result<St
     // An uncommitted row shows only by making an insert of the same key wait.
     let probe = db.rehearse(|tx| {
         Box::pin(async move {
-            if tx.insert_new(table().with(values(tx, key, "", None, None))).await? {
-                return Ok(Status::Absent);
-            }
-            Ok(stored(tx, key, "").await?.map_or(Status::Absent, |(_, result)| completed(result)))
+            let is_free = tx.insert_new(table().with(values(tx, key, "", None, None))).await?;
+            if is_free { Ok(None) } else { stored(tx, key, "").await }
         })
     });
-    let status = match db.snapshot(|tx| Box::pin(stored(tx, key, ""))).await? {
-        Some((_, result)) => completed(result),
+    let found = match db.snapshot(|tx| Box::pin(stored(tx, key, ""))).await? {
         None => match tokio::time::timeout(PROBE, probe).await {
-            Err(_) | Ok(Err(Error::Conflict)) => Status::Processing,
-            Ok(status) => status?,
+            Err(_) | Ok(Err(Error::Conflict)) => return Ok(Status::Processing),
+            Ok(found) => found?,
         },
+        found => found,
     };
-    Ok(match status {
-        Status::Completed(result) => Status::Completed(serde_json::from_str(&result)?),
-        Status::Processing => Status::Processing,
-        Status::Absent => Status::Absent,
+    Ok(match found {
+        None => Status::Absent,
+        Some((_, None)) => Status::Processing,
+        Some((_, Some(result))) => Status::Completed(serde_json::from_str(&result)?),
     })
-}
-
-fn completed(result: Option<String>) -> Status<String> {
-    result.map_or(Status::Processing, Status::Completed)
 }
 
 /// Inserts first: the unique index decides, and makes a concurrent repeat wait for our commit.

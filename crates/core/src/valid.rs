@@ -5,8 +5,8 @@ use serde_json::Value;
 
 pub const KEY_BYTES: usize = 200;
 pub const UNIT_BYTES: usize = 32;
-pub const JSON_BYTES: usize = 1 << 20;
-pub const JSON_DEPTH: usize = 32;
+const JSON_BYTES: usize = 1 << 20;
+const JSON_DEPTH: usize = 32;
 const DETAIL_CHARS: usize = 300;
 
 /// Not empty, no longer than [`KEY_BYTES`], and without control characters.

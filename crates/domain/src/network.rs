@@ -24,8 +24,8 @@ pub fn implies_tls(url: &str, host: &str) -> bool {
 pub fn explain_tls(cause: &dyn std::fmt::Display) -> String {
     match cause.to_string() {
         cause if cause.contains("TLS") || cause.contains("certificate") => format!(
-            "{cause}. Add ?ssl-ca=FILE to the URL for a private certificate authority. On a network that you trust, \
-             ?sslmode=disable (PostgreSQL) or ?sslmode=disabled (MySQL) does without TLS"
+            "{cause}. Add ?sslrootcert=FILE (PostgreSQL) or ?ssl-ca=FILE (MySQL) to the URL for a private certificate authority. \
+             On a network that you trust, ?sslmode=disable (PostgreSQL) or ?sslmode=disabled (MySQL) does without TLS"
         ),
         cause => cause,
     }

@@ -94,7 +94,7 @@ async fn start_refund(
     let checkout = saga::lock(tx, &checkout_id).await?;
     let unpaid = if checkout.direction == Direction::Backward { Refusal::Cancelled } else { Refusal::NotPaid };
     let entry = payment_entry(tx, order_no).await?.ok_or(unpaid)?;
-    let paid_at = checkout.definition.steps.iter().position(|step| step.takes_money).ok_or(Refusal::NotPaid)?;
+    let paid_at = checkout.definition.payment_step().ok_or(Refusal::NotPaid)?;
     let amount = amount.unwrap_or(entry.left());
     refundable(&checkout, &entry, amount)?;
     saga::attestation::require_uncontradicted(tx, order_no).await?;

@@ -28,6 +28,11 @@ pub fn paid_account(order_no: &str) -> String {
     format!("paid:{order_no}")
 }
 
+/// Whether an account mirrors a provider: it is an order's, or that of a watched row's payment.
+pub fn is_money_account(name: &str) -> bool {
+    matches!(name.split_once(':'), Some(("paid" | "taken", _)))
+}
+
 pub fn points_account(customer: &str) -> String {
     format!("points:{customer}")
 }
@@ -86,7 +91,8 @@ impl Saga for Checkout {
                 }
                 books.publish("order.created", order.public());
             }
-            step::RESERVE_STOCK if self.stock == Stock::Ledger => {
+            // An order that began while a remote kept the stock has had it from there.
+            step::RESERVE_STOCK if self.stock == Stock::Ledger && books.is_local() => {
                 for line in &order.lines {
                     books.post(Posting::debit(stock_account(&line.sku), Amount::new(line.quantity, "item")));
                 }

@@ -20,7 +20,9 @@ use evenkeel_domain::{Remote, Timestamp};
 use serde::{Deserialize, Serialize};
 
 pub use self::aftercare::{Standing, cancel, payment_entry, refund, refundable, standing};
-pub use self::checkout::{CHECKOUT, Checkout, Stock, paid_account, points_account, step, stock_account};
+pub use self::checkout::{
+    CHECKOUT, Checkout, Stock, is_money_account, paid_account, points_account, step, stock_account,
+};
 pub use self::correction::{Corrected, Correction, correct, correctable};
 pub use self::order::{Adjustment, Line, NewOrder, Order};
 pub use self::refund::{REFUND, Refund, Refunding};

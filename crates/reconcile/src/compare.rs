@@ -46,13 +46,8 @@ pub(crate) async fn sides(
     if let Some((party, _)) = by_party.iter().find(|(_, rows)| rows.len() > MOST_ROWS_OF_A_PARTY) {
         return Err(Flaw::of(FlawKind::SharedNumber, party).into());
     }
-    let numbers = |party: &'_ &str| {
-        let rows = by_party.get(party).into_iter().flatten();
-        rows.flat_map(|row| [&row.reference, &row.payment_id, &row.charge_id])
-            .flatten()
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-    };
+    let numbers =
+        |party: &'_ &str| by_party.get(party).into_iter().flatten().flat_map(|row| row.numbers()).collect::<Vec<_>>();
     let others = parties
         .iter()
         .filter(|party| !own.contains_key(**party))

@@ -107,9 +107,8 @@ pub(crate) async fn record(
             statement
         ]);
     }
-    let set = columns.split(", ").skip(2).filter(|column| statement.is_some() || *column != "statement_id");
-    let set: String = set.map(|column| format!("{column} = [new {column}], ")).collect();
-    tx.upsert(open, "party, remote", Some(&format!("{set}written_off = 0, finished_at = NULL"))).await?;
+    let set = open.all_but(if statement.is_some() { "party, remote" } else { "party, remote, statement_id" });
+    tx.upsert(open, "party, remote", Some(&format!("{set}, written_off = 0, finished_at = NULL"))).await?;
     if !closed.is_empty() {
         tx.execute(
             sql!(
@@ -143,11 +142,21 @@ pub(crate) async fn wake_shown_by(tx: &mut Tx<'_>, statement: &str) -> Result<()
     tx.execute(sql!(update, statement)).await.map(drop)
 }
 
-/// The remotes and parties that have waited longest to be looked at again, as of `by`.
-pub(crate) async fn due(tx: &mut Tx<'_>, by: Timestamp) -> Result<Vec<(String, String)>> {
-    let select =
-        "SELECT remote, party FROM ek_differences [by ek_differences_due] WHERE due_at <= ? ORDER BY due_at LIMIT ?";
-    tx.all(sql!(select, by, BATCH as i64)).await
+/// A remote's parties that have waited longest to be looked at again, as of `by`.
+pub(crate) async fn due(tx: &mut Tx<'_>, remote: &str, by: Timestamp) -> Result<Vec<String>> {
+    let select = "SELECT party FROM ek_differences [by ek_differences_due] WHERE due_at <= ? AND remote = ? ORDER BY due_at LIMIT ?";
+    Ok(tx.all(sql!(select, by, remote, BATCH as i64)).await?.into_iter().map(|(party,)| party).collect())
+}
+
+/// A batch for each remote, so that one whose books cannot be read holds up no other.
+pub(crate) async fn due_by_remote(tx: &mut Tx<'_>) -> Result<Vec<(String, Vec<String>)>> {
+    let (now, mut all) = (tx.now(), Vec::new());
+    let remotes = sql!("SELECT DISTINCT remote FROM ek_differences [by ek_differences_due] WHERE due_at <= ?", now);
+    for (remote,) in tx.all::<(String,)>(remotes).await? {
+        let parties = due(tx, &remote, now).await?;
+        all.push((remote, parties));
+    }
+    Ok(all)
 }
 
 /// For differences that cannot be looked at now, so that they do not stand in the way of the others.

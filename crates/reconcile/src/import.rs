@@ -18,8 +18,8 @@ pub(crate) async fn parties(tx: &mut Tx<'_>, own: &Own, batch: &[Row]) -> Result
     let by_payment = own.by_payment_id(tx, others.collect()).await?;
     let party = |row: &Row| {
         let order = order_of(row).or_else(|| by_payment.get(row.payment_id.as_ref()?));
-        let number = order.or(row.reference.as_ref()).or(row.payment_id.as_ref()).or(row.charge_id.as_ref());
-        number.map_or_else(|| row.key.split_once(':').map_or(&*row.key, |(_, id)| id).into(), Clone::clone)
+        let number = order.map(String::as_str).or(row.numbers().next());
+        number.unwrap_or_else(|| row.key.split_once(':').map_or(&*row.key, |(_, id)| id)).to_owned()
     };
     Ok(batch.iter().map(party).collect())
 }
@@ -78,9 +78,9 @@ pub(crate) async fn store(
             *line as i64
         ]);
     }
-    let set: Vec<_> = columns.split(", ").skip(2).map(|column| format!("{column} = [new {column}]")).collect();
+    let set = new.all_but("row_key, remote");
     tx.upsert(repeats, "row_id, statement_id", None).await?;
-    tx.upsert(new, "row_key, remote", Some(&set.join(", "))).await?;
+    tx.upsert(new, "row_key, remote", Some(&set)).await?;
     left.extend(
         gather(tx, remote, "payment_id", batch.iter().filter_map(|row| row.payment_id.as_deref()).collect()).await?,
     );
@@ -94,7 +94,7 @@ pub(crate) async fn store(
 /// A refund's row may give only the provider's number for its payment, in this file or another. It joins the party of
 /// the row that says more. Returns the parties that have lost a row.
 async fn gather(tx: &mut Tx<'_>, remote: &str, column: &str, numbers: HashSet<&str>) -> Result<Vec<String>> {
-    let number = |row: &rows::Row| if column == "payment_id" { row.payment_id.clone() } else { row.charge_id.clone() };
+    let number = |row: &rows::Row| row.number_in(column).map(String::from);
     let says = |row: &rows::Row| if row.reference.is_some() { 2 } else { u8::from(row.payment_id.is_some()) };
     let mut related = rows::having(tx, remote, column, &Vec::from_iter(numbers)).await?;
     related.sort_by_cached_key(|row| (number(row), std::cmp::Reverse(says(row))));

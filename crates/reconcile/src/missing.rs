@@ -89,12 +89,11 @@ async fn settle(turn: &Turn, books: &Books, statement: &str, candidates: &[Candi
                 (HashSet::<&str>::from_iter(candidates.iter().map(|(it, _)| &**it)), Vec::new());
             let refunded: HashSet<_> =
                 candidates.iter().filter(|(_, is_a_refund)| *is_a_refund).map(|(it, _)| &**it).collect();
-            for (index, column) in rows::NUMBERS.into_iter().enumerate() {
+            for column in rows::NUMBERS {
                 let mut found = rows::having(tx, &turn.remote, column, &Vec::from_iter(unseen.iter().copied())).await?;
                 found.sort_by_key(|row| row.kind != RowKind::Payment);
                 for row in found {
-                    let number =
-                        [Some(&row.party), row.payment_id.as_ref(), row.charge_id.as_ref()][index].map_or("", |it| it);
+                    let number = row.number_in(column).unwrap_or_default();
                     if unseen.remove(number) && (row.kind != RowKind::Payment || refunded.contains(number)) {
                         parties.push(row.party);
                     }

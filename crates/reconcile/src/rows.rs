@@ -30,6 +30,20 @@ impl Row {
         Amount::new(self.amount, &self.unit)
     }
 
+    /// The numbers by which a shop may know its payment, best first.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        [&self.reference, &self.payment_id, &self.charge_id].into_iter().flatten().map(String::as_str)
+    }
+
+    /// Its value in one of [`NUMBERS`].
+    pub(crate) fn number_in(&self, column: &str) -> Option<&str> {
+        match column {
+            "party" => Some(&self.party),
+            "payment_id" => self.payment_id.as_deref(),
+            _ => self.charge_id.as_deref(),
+        }
+    }
+
     /// The provider's number for the row itself, if it has one.
     pub fn number(&self) -> Option<&str> {
         self.row_key.split_once(':')?.1.split(' ').next().filter(|number| !number.starts_with('~'))

@@ -176,15 +176,7 @@ impl Run<'_> {
     async fn knows_any(&self, books: &Books, batch: &[Row]) -> Result<bool, Halt> {
         let Turn { db, remote, .. } = self.turn;
         let parties = db.snapshot(|tx| Box::pin(import::parties(tx, &books.own, batch))).await?;
-        let numbers = |row: &'_ Row| {
-            [&row.reference, &row.payment_id, &row.charge_id].into_iter().flatten().cloned().collect::<Vec<_>>()
-        };
-        let numbers: Vec<_> = batch.iter().map(numbers).collect();
-        let more: Vec<_> = parties
-            .iter()
-            .zip(&numbers)
-            .map(|(party, numbers)| (&**party, numbers.iter().map(|it| &**it).collect()))
-            .collect();
+        let more: Vec<_> = parties.iter().zip(batch).map(|(party, row)| (&**party, row.numbers().collect())).collect();
         let compared = compare::sides(db, remote, books, parties.iter().map(|it| &**it).collect(), &more).await?;
         Ok(compared.iter().any(|it| it.is_known))
     }
@@ -219,9 +211,9 @@ impl Run<'_> {
     /// A row that has moved to another party may have been all that was wrong with its old one.
     async fn close_left_parties(&self, books: &Books) -> Result<(), Halt> {
         loop {
-            let due = self.turn.db.snapshot(|tx| Box::pin(differences::due(tx, Timestamp(0)))).await?;
-            let ours = due.iter().filter(|(remote, _)| *remote == self.turn.remote).map(|(_, party)| &**party);
-            if compare::settle(self.turn, books, ours.collect(), None).await?.is_empty() {
+            let due =
+                self.turn.db.snapshot(|tx| Box::pin(differences::due(tx, &self.turn.remote, Timestamp(0)))).await?;
+            if compare::settle(self.turn, books, due.iter().map(String::as_str).collect(), None).await?.is_empty() {
                 return Ok(());
             }
         }

@@ -56,7 +56,7 @@ async fn begin(sources: &Sources, handed: &Handed) -> Result<(Turn, String)> {
 pub async fn pass(sources: &Sources) -> Result<usize> {
     let look = sources.db().snapshot(|tx| {
         Box::pin(
-            async move { Ok((statements::unfinished(tx).await?, differences::due(tx, tx.now()).await?, tx.now())) },
+            async move { Ok((statements::unfinished(tx).await?, differences::due_by_remote(tx).await?, tx.now())) },
         )
     });
     let ((files, due, now), mut done) = (look.await?, 0);
@@ -64,7 +64,8 @@ pub async fn pass(sources: &Sources) -> Result<usize> {
         |file: &&Stored| file.stage != Stage::Arriving || now.since(file.created_at) > uploads::ARRIVES_WITHIN;
     let mut work = BTreeMap::<&str, (Vec<&Stored>, Vec<_>)>::new();
     files.iter().filter(is_ready).for_each(|file| work.entry(&file.remote).or_default().0.push(file));
-    due.iter().for_each(|(remote, party)| work.entry(remote).or_default().1.push(party.as_str()));
+    due.iter()
+        .for_each(|(remote, parties)| work.entry(remote).or_default().1.extend(parties.iter().map(String::as_str)));
     for (remote, (files, parties)) in work {
         // Another process may be able to read the remote's sources. If none has for a while, that is a file's outcome.
         if Watched::of(sources, remote).await?.is_err()

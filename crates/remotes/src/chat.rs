@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::http::{acceptance, fault, read};
+use crate::response::{acceptance, fault, read};
 use crate::{Line, SetupError};
 
 /// WeCom takes no more, and nobody reads more in Slack.

@@ -8,6 +8,7 @@ mod line;
 mod provider;
 mod rabbitmq;
 mod reply;
+mod response;
 mod signer;
 pub mod stripe;
 pub mod wechat;
@@ -22,10 +23,6 @@ pub use self::rabbitmq::RabbitMq;
 pub enum SetupError {
     #[error("its URL must begin with {0}")]
     Url(&'static str),
-    #[error("its secret must be whsec_ followed by at least 24 bytes in base64")]
-    Secret,
-    #[error("its exchange must be at most 255 bytes long")]
-    Exchange,
     #[error("its {0} must be {1}")]
     Setting(&'static str, &'static str),
     #[error("no client can be made for it: {0}")]

@@ -36,7 +36,8 @@ impl RabbitMq {
         Ok(Self {
             uri,
             authorities: line.authorities.map(Into::into),
-            exchange: ShortString::try_new(exchange).map_err(|_| SetupError::Exchange)?,
+            exchange: ShortString::try_new(exchange)
+                .map_err(|_| SetupError::Setting("exchange", "at most 255 bytes long"))?,
             link: Mutex::default(),
         })
     }

@@ -16,7 +16,11 @@ impl Signer {
     pub fn new(secret: &SecretString) -> Result<Self, SetupError> {
         let secret = secret.expose_secret().trim();
         let long_enough = secret.trim_start_matches("whsec_").len() >= SHORTEST_SECRET;
-        Webhook::new(secret).ok().filter(|_| long_enough).map(Self).ok_or(SetupError::Secret)
+        Webhook::new(secret)
+            .ok()
+            .filter(|_| long_enough)
+            .map(Self)
+            .ok_or(SetupError::Setting("secret", "whsec_ followed by at least 24 bytes in base64"))
     }
 
     /// The headers of a call.

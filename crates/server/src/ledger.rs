@@ -87,7 +87,7 @@ async fn post(
     name: &str,
     body: &Movement,
 ) -> Result<Response, Problem> {
-    if name.starts_with(&evenkeel_orders::paid_account("")) {
+    if evenkeel_orders::is_money_account(name) {
         return Err(Refusal::MoneyEntry.into());
     }
     valid::optional_key("order_no", body.order_no.as_deref())?;

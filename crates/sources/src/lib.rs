@@ -42,7 +42,7 @@ pub use self::mapping::Mapping;
 pub use self::place::Place;
 pub use self::proposal::propose;
 pub use self::row::Row;
-pub use self::rule::{Breach, MOST_BREACHES};
+pub use self::rule::Breach;
 pub use self::sales::Sale;
 pub use self::source::Source;
 pub use self::survey::survey;

@@ -98,7 +98,7 @@ impl Database {
         result
     }
 
-    pub(crate) async fn enter(&self) -> Result<Visit> {
+    async fn enter(&self) -> Result<Visit> {
         let busy = || Trouble::new(TroubleKind::TimedOut, "Evenkeel's connections to it are all in use");
         let turn = timeout(self.limit + GRACE, self.turns.clone().acquire_owned()).await;
         let turn = turn.map_err(|_| busy())?.map_err(|_| busy())?;
@@ -169,7 +169,7 @@ impl Visit {
         }
     }
 
-    pub async fn leave(mut self) {
+    async fn leave(mut self) {
         if let (Connection::Postgres(connection), true) = (&mut self.connection, self.in_transaction) {
             let _ = timeout(GRACE, connection.execute("ROLLBACK")).await;
         }

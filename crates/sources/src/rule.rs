@@ -11,7 +11,7 @@ use crate::mapping::Rule;
 use crate::{Definition, Place, Result, Source, guard, value};
 
 /// More rows than this are a fault of the rule, and not that many cases.
-pub const MOST_BREACHES: usize = 10_000;
+const MOST_BREACHES: usize = 10_000;
 const MOST_COLUMNS: usize = 20;
 
 /// A row that a rule has returned.

@@ -41,6 +41,13 @@ pub struct Row {
     pub at: Timestamp,
 }
 
+impl Row {
+    /// The numbers by which a shop may know its payment, best first.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        [&self.reference, &self.payment_id, &self.charge_id].into_iter().flatten().map(String::as_str)
+    }
+}
+
 /// A file that has been read whole, and found sound.
 pub struct Statement {
     path: PathBuf,

@@ -11,7 +11,7 @@ use evenkeel_sources::Row;
 use evenkeel_sources::mapping::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::mirror::KEYS_PER_STATEMENT;
+use crate::KEYS_PER_STATEMENT;
 use crate::{findings, readings};
 
 /// A check is compared with its row until they agree.

@@ -13,9 +13,9 @@ use evenkeel_domain::{Cause, Part, Timestamp};
 use evenkeel_sources::Row;
 use evenkeel_sources::mapping::Table;
 
+use crate::KEYS_PER_STATEMENT;
 use crate::checks::{self, Belief, Check, FOR_EVER};
 use crate::findings::{self, Finding, Wanted, What};
-use crate::mirror::KEYS_PER_STATEMENT;
 use crate::remedies::{self, Booked};
 use crate::{readings, verdict};
 

@@ -11,7 +11,7 @@ use evenkeel_sources::Breach;
 use evenkeel_sources::mapping::Rule;
 use serde::Deserialize;
 
-use crate::mirror::KEYS_PER_STATEMENT;
+use crate::KEYS_PER_STATEMENT;
 
 const MOST_IN_A_CASE: i64 = 100;
 

@@ -27,3 +27,6 @@ mod verdict;
 pub use self::asking::{Asking, Provider};
 pub use self::live::LiveCase;
 pub use self::sources::{NoVault, Sources, Vault};
+
+/// Lists of keys are sent in parts of this size.
+const KEYS_PER_STATEMENT: usize = 500;

@@ -9,9 +9,10 @@ use evenkeel_sources::mapping::Table;
 use evenkeel_sources::{Census, Row};
 use serde::Deserialize;
 
+use crate::KEYS_PER_STATEMENT;
+
 const KEY: &str = "source, name, row_key";
 const COLUMNS: &str = "source, name, row_key, part, weight, case_key, kind, label, state, since, not_before, stuck_at, amount, unit, risk, digest";
-pub(crate) const KEYS_PER_STATEMENT: usize = 500;
 const MOST_IN_A_CASE: i64 = 200;
 
 /// Writes only what has changed.
@@ -45,8 +46,8 @@ pub(crate) async fn replace(
             changed.push(values);
         }
     }
-    let set: Vec<_> = COLUMNS.split(", ").skip(3).map(|column| format!("{column} = [new {column}]")).collect();
-    tx.upsert(changed, KEY, Some(&set.join(", "))).await?;
+    let set = changed.all_but(KEY);
+    tx.upsert(changed, KEY, Some(&set)).await?;
     for gone in before.keys().collect::<Vec<_>>().chunks(KEYS_PER_STATEMENT) {
         tx.execute(sql!("DELETE FROM ek_watched").then(this.clone()).then("AND row_key IN").list(gone)).await?;
     }

@@ -11,8 +11,8 @@ use evenkeel_domain::{Amount, Cause, Refusal, RowId, State, Timestamp};
 use evenkeel_sources::mapping::Repair;
 use serde::Deserialize;
 
+use crate::KEYS_PER_STATEMENT;
 use crate::checks::{self, Check};
-use crate::mirror::KEYS_PER_STATEMENT;
 use crate::repair;
 
 /// Money goes back only on the word of a row that was read this lately.

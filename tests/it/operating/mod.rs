@@ -1,6 +1,7 @@
 //! What someone who runs Evenkeel relies on.
 
 mod accounts;
+mod changing;
 mod doctor;
 mod formats;
 mod monitoring;

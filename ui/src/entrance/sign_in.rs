@@ -20,7 +20,7 @@ pub fn sign_in(opened: Opened) -> impl IntoView {
     };
     view! {
         <main class="entrance stack">
-            <div class="row masthead">{brand()}<span class="spacer"></span>{crate::pages::language_choice()}</div>
+            <div class="row masthead">{brand()}<span class="spacer"></span>{crate::forms::language_choice()}</div>
             {move || app.was_signed_out.get().then(|| notice(Tone::Info, t!("failure", Failure::NotSignedIn.code())))}
             {(is_served && !opened.has_users).then(|| notice(Tone::Warn, t!("server-has-no-users")))}
             {card(title, connection_badge(opened.connection.as_ref()), body)}

@@ -93,7 +93,7 @@ fn choices(saved: RwSignal<Vec<Connection>>, listing: Errand, demo: Errand, form
     };
     view! {
         <main class="entrance wide stack">
-            <div class="row masthead">{brand()}<span class="spacer"></span>{crate::pages::language_choice()}</div>
+            <div class="row masthead">{brand()}<span class="spacer"></span>{crate::forms::language_choice()}</div>
             <p class="muted">{t!("tagline")}</p>
             {listing.problem()}
             <div class="halves">

@@ -6,28 +6,23 @@ use leptos::prelude::*;
 
 use crate::app::{Route, use_app};
 use crate::clock;
-use crate::forms::{days, select};
+use crate::forms::{days, none_or, select};
+use crate::lasting::Lasting;
 use crate::live::{Errand, live};
 use crate::widgets::Heading::Text;
 use crate::widgets::{Tone, card, empty, notice, table};
 
 pub fn audit() -> impl IntoView {
-    let (before, errand, chain) = (RwSignal::new(None), Errand::new(), RwSignal::new(None::<ChainState>));
+    let (before, errand, chain) = (Lasting::new(None), Errand::new(), RwSignal::new(None::<ChainState>));
     let filter = RwSignal::new(AuditFilter::default());
     let page = live(move || ask::ListAudit { before: before.get(), filter: filter.get() });
     let refine = move |change: &dyn Fn(&mut AuditFilter)| {
         before.set(None);
         filter.update(change);
     };
-    // The names stay while another page loads.
-    let actors = Memo::new(move |known: Option<&Vec<String>>| {
-        page.data.read().as_ref().map(|it| it.actors.clone()).or(known.cloned()).unwrap_or_default()
-    });
+    let actors = page.kept(|it| it.actors.clone());
     let who = move || {
-        let people = [(None, t!("any"))]
-            .into_iter()
-            .chain(actors.get().into_iter().map(|name| (Some(name.clone()), name)))
-            .collect();
+        let people = none_or(t!("any"), actors.get());
         select(
             t!("column-who"),
             "actor",

@@ -9,7 +9,8 @@ use super::records;
 use crate::app::use_app;
 use crate::clock;
 use crate::export::export;
-use crate::forms::{days, select};
+use crate::forms::{days, none_or, select};
+use crate::lasting::Lasting;
 use crate::live::live;
 use crate::steady::Steady;
 use crate::widgets::Heading::{Number, Text};
@@ -21,7 +22,7 @@ pub struct Browsing {
     only_open: RwSignal<bool>,
     listing: RwSignal<Listing>,
     /// The end of each page before this one.
-    trail: RwSignal<Vec<Cursor>>,
+    trail: Lasting<Vec<Cursor>>,
 }
 
 impl Browsing {
@@ -29,7 +30,7 @@ impl Browsing {
         Self {
             only_open: RwSignal::new(true),
             listing: RwSignal::new(Listing::of(Book::Orders)),
-            trail: RwSignal::default(),
+            trail: Lasting::new(Vec::new()),
         }
     }
 
@@ -69,10 +70,7 @@ pub fn book(book: Book) -> AnyView {
 
 fn everything(book: Book, browsing @ Browsing { listing, trail, .. }: Browsing) -> AnyView {
     let lines = live(move || ask::Browse { listing: listing.get(), after: trail.read().last().cloned() });
-    // The names stay while another page loads.
-    let names = Memo::new(move |before: Option<&Vec<String>>| {
-        lines.data.read().as_ref().map(|it| it.names.clone()).or(before.cloned()).unwrap_or_default()
-    });
+    let names = lines.kept(|it| it.names.clone());
     let steady = Steady::new(|a: &Line, b| a.key == b.key);
     let table = lines.view(move |Lines { lines, next, .. }| {
         if lines.is_empty() {
@@ -127,13 +125,7 @@ fn filters(book: Book, browsing @ Browsing { listing, .. }: Browsing, names: Mem
             t!("column-saga"),
             names.get().into_iter().map(|name| (Some(name.clone()), phrases::saga(&name))).collect(),
         )),
-        Book::Outbox => Some(named(
-            t!("column-to"),
-            [(None, t!("any"))]
-                .into_iter()
-                .chain(names.get().into_iter().map(|name| (Some(name.clone()), name)))
-                .collect(),
-        )),
+        Book::Outbox => Some(named(t!("column-to"), none_or(t!("any"), names.get()))),
         Book::Orders | Book::Ledger => None,
     };
     let typed = move |event| {

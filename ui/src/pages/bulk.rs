@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use crate::app::{Route, use_app};
 use crate::forms::{ending, modal, radios, text_area};
+use crate::lasting::Lasting;
 use crate::live::{Errand, live};
 use crate::widgets::{Tone, badge, notice};
 
@@ -101,7 +102,7 @@ pub fn progress(bulk: Memo<Option<Bulk>>) -> AnyView {
         Some(view! {
             <div class="row">
                 {state}<progress class="spacer" aria-label=so_far.clone() max=all value={all - ahead}></progress><span class="number">{so_far}</span>
-                <button type="button" class="button small" hidden=!can_stop disabled=errand.busy on:click=stop>{t!("bulk-stop")}</button>
+                <button type="button" class="button small" hidden=!can_stop disabled=move || errand.is_busy() on:click=stop>{t!("bulk-stop")}</button>
             </div>
             <div class="row">{BulkResult::ALL.iter().map(chip).collect_view()}</div>
         })
@@ -110,7 +111,7 @@ pub fn progress(bulk: Memo<Option<Bulk>>) -> AnyView {
 }
 
 fn results(bulk: String, result: BulkResult) -> AnyView {
-    let (app, after) = (use_app(), RwSignal::new(0));
+    let (app, after) = (use_app(), Lasting::new(0));
     let line = move |BulkRecord { case, detail, .. }: BulkRecord| {
         let why = detail
             .map(|detail| if has(&format!("refusal-{detail}")) { t!("refusal", detail; name = "") } else { detail });

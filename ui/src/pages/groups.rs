@@ -10,7 +10,7 @@ use crate::widgets::Heading::{Number, Text};
 use crate::widgets::{card, cause_badge, empty, ticking_age};
 
 pub fn steady_groups() -> Steady<Group> {
-    Steady::new(|a, b| a.filter() == b.filter())
+    Steady::new(|a, b| a.state == b.state && a.filter() == b.filter())
 }
 
 pub fn groups(title: String, groups: Vec<Group>, steady: Steady<Group>) -> AnyView {

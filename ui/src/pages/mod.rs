@@ -21,7 +21,6 @@ use leptos::prelude::*;
 
 pub use self::books::Browsing;
 pub use self::records::Queue;
-pub use self::settings::language_choice;
 use crate::app::Route;
 
 pub fn page(route: Route) -> AnyView {

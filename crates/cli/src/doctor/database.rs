@@ -137,7 +137,7 @@ async fn workers(report: &mut Report, db: &Db, config: &Config) -> Result<()> {
     }
     for (name, _) in db.snapshot(|tx| Box::pin(outbox::subscriptions(tx))).await? {
         let is_configured = config.subscriptions.iter().any(|it| *it.name.as_ref().unwrap_or(&it.remote) == name);
-        if !is_configured && name != outbox::OWN && !name.starts_with("saga:") {
+        if !is_configured && !outbox::is_internal(&name) {
             let remedy = "Unless another process delivers them, end it with `evenkeel subscription remove`.";
             report.add(
                 "workers",

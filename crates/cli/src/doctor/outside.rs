@@ -37,7 +37,9 @@ async fn remote(config: &Config, name: &str, remote: &Remote) -> Verdict {
         None => Fine("it was not tried, since only a message could show that it works".into()),
         Some(Ok(())) => Fine(format!("it answered in {} ms", began.elapsed().as_millis())),
         // A subscriber need not know the question.
-        Some(Err(Fault::BadReply(_))) if !config.is_asked(name) => Fine("it can be reached".into()),
+        Some(Err(Fault::BadReply(reply))) if !config.is_asked(name) => {
+            Fine(format!("it can be reached ({reply}); only a message could show more"))
+        }
         Some(Err(fault @ Fault::BadReply(_))) => Verdict::problem(
             fault,
             "Check its URL's path and its secret. Asked about a reference that it has never seen, it must say not_found.",

@@ -27,7 +27,7 @@ const LISTED: i64 = 20;
 
 /// Looks until `stop`.
 pub async fn run(db: Db, stop: CancellationToken) {
-    crate::keep_at("alerts", stop, || async { look(&db).await.map(|()| EVERY / 2) }).await;
+    evenkeel_core::worker::keep_at("alerts", stop, || async { look(&db).await.map(|()| EVERY / 2) }).await;
 }
 
 /// Starts and ends alerts, unless some process has just done so.

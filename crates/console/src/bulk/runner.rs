@@ -32,7 +32,7 @@ struct Entry {
 /// Works until `stop`.
 pub async fn run(db: Db, stop: CancellationToken) {
     let turn = || async { Ok(if turns(&db).await?.is_empty() { IDLE } else { TURN }) };
-    crate::keep_at("bulk actions", stop, turn).await;
+    evenkeel_core::worker::keep_at("bulk actions", stop, turn).await;
 }
 
 /// Takes one turn of each action that is due, and returns how many records that moved on.

@@ -40,8 +40,7 @@ impl Found {
     pub fn view(&self, offers: &Offers) -> DifferenceView {
         let Difference { id, remote, cause, version, .. } = &self.difference;
         let row = |(row, file): &(Row, String)| {
-            let mut numbers: Vec<String> =
-                [&row.reference, &row.payment_id, &row.charge_id].into_iter().flatten().cloned().collect();
+            let mut numbers: Vec<String> = row.numbers().map(Into::into).collect();
             numbers.extend(row.number().filter(|own| numbers.iter().all(|other| other != own)).map(Into::into));
             StatementRow {
                 file: file.clone(),

@@ -37,6 +37,13 @@ impl Rows {
         self
     }
 
+    /// The assignments by which [an upsert](Tx::upsert) replaces every column but those in `kept`.
+    pub fn all_but(&self, kept: &str) -> String {
+        let columns =
+            self.columns.split(',').map(str::trim).filter(|it| kept.split(',').all(|kept| kept.trim() != *it));
+        Vec::from_iter(columns.map(|column| format!("{column} = [new {column}]"))).join(", ")
+    }
+
     fn chunks(self) -> impl Iterator<Item = Self> {
         let (table, columns, mut rows) = (self.table, self.columns, self.rows.into_iter());
         let chunk = move || Self::new(table, columns).with_all(rows.by_ref().take(ROWS_PER_STATEMENT));

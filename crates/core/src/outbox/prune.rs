@@ -1,23 +1,18 @@
-//! Deletes messages that were delivered long ago. Nothing else is ever pruned.
+//! Deletes messages that were delivered long ago.
 
 use std::time::Duration;
 
 use evenkeel_domain::{State, Timestamp};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Db, Result, Tx, sql};
+use crate::{Db, Result, Tx, sql, worker};
 
 const BATCH: i64 = 500;
 const EVERY: Duration = Duration::from_mins(10);
 
 /// Prunes until `stop`, however busy the outbox is.
 pub async fn keep_pruning(db: Db, keep: Duration, stop: CancellationToken) {
-    while let Some(pruned) = stop.run_until_cancelled(prune(&db, keep)).await {
-        if let Err(error) = pruned {
-            tracing::warn!(%error, "old messages were not pruned");
-        }
-        stop.run_until_cancelled(tokio::time::sleep(EVERY)).await;
-    }
+    worker::keep_at("pruning", stop, || async { prune(&db, keep).await.map(|_| EVERY) }).await;
 }
 
 /// Deletes the messages that every subscription acknowledged more than `keep` ago, a small transaction at a time, and

@@ -54,6 +54,18 @@ pub struct Attestation {
 }
 
 impl Claim {
+    fn new(run: &Run, position: usize, about: About, took_effect: bool, amount: Option<Amount>) -> Self {
+        let (reference, undo_reference) = (run.reference(position), run.undo_reference(position));
+        Self {
+            about,
+            took_effect,
+            amount,
+            position,
+            reference,
+            undo_reference,
+            remote_id: run.remote_id(position).cloned(),
+        }
+    }
     pub fn is_of_a_refund(&self) -> bool {
         matches!(self.about, About::Refund | About::Reversal)
     }
@@ -95,16 +107,8 @@ pub async fn is_contradicted(tx: &mut Tx<'_>, subject: &str) -> Result<bool> {
 /// The whole of a run's payment has been taken off the books. The provider is asked all the same, as it may yet be paid.
 pub async fn deny_payment(tx: &mut Tx<'_>, saga_id: &str, amount: &Amount) -> Result<()> {
     let mut run = store::lock(tx, saga_id).await?;
-    let position = run.definition.steps.iter().position(|step| step.takes_money).ok_or(Refusal::NotPaid)?;
-    let claim = Claim {
-        about: About::Correction,
-        took_effect: false,
-        amount: Some(amount.clone()),
-        reference: run.reference(position),
-        undo_reference: run.undo_reference(position),
-        remote_id: run.remote_id(position).cloned(),
-        position,
-    };
+    let position = run.definition.payment_step().ok_or(Refusal::NotPaid)?;
+    let claim = Claim::new(&run, position, About::Correction, false, Some(amount.clone()));
     run.progress.was_attested = true;
     let row = values(&run, &claim, tx.now())?;
     store::update(tx, &[run]).await?;
@@ -119,16 +123,8 @@ pub(super) fn row(run: &Run, Word { took_effect, amount }: Word, now: Timestamp)
         (_, true) => About::Refund,
         _ => About::Step,
     };
-    let claim = Claim {
-        took_effect: took_effect == (run.direction == Direction::Forward || about == About::Reversal),
-        amount: amount.or(run.amount.clone()),
-        reference: run.reference(position),
-        undo_reference: run.undo_reference(position),
-        remote_id: run.remote_id(position).cloned(),
-        about,
-        position,
-    };
-    values(run, &claim, now)
+    let took_effect = took_effect == (run.direction == Direction::Forward || about == About::Reversal);
+    values(run, &Claim::new(run, position, about, took_effect, amount.or(run.amount.clone())), now)
 }
 
 fn values(run: &Run, claim: &Claim, now: Timestamp) -> Result<Vec<Value>> {

@@ -45,6 +45,11 @@ impl<'r> Books<'r> {
         self.disputed = true;
     }
 
+    /// Whether the step calls no remote, in the definition that this run began with.
+    pub fn is_local(&self) -> bool {
+        self.run.step().remote.is_none()
+    }
+
     /// Whether the saga has turned back. A step that is booked now took effect too late, and is about to be undone.
     pub fn is_undoing(&self) -> bool {
         self.run.direction == Direction::Backward

@@ -10,7 +10,7 @@ use evenkeel_domain::{Action, Cause, Direction, Envelope, Happening, Problem, Re
 use super::log::{Log, Note};
 use super::{Declared, Definition, Mark, Run, Saga, Start, StepSpec, store};
 use crate::inbox::{self, Handler};
-use crate::outbox::Subscription;
+use crate::outbox::{CHOREOGRAPHY, Subscription};
 use crate::{Db, Result, Trace, Tx, sql, valid};
 
 /// The topics by which one participant says how it fared.
@@ -50,7 +50,7 @@ impl Choreography {
         // Runs that began on an earlier definition still wait for its topics.
         let stored = db.snapshot(|tx| Box::pin(store::definitions_named(tx, name))).await?;
         topics.extend(stored.iter().flat_map(topics_of).cloned());
-        Ok(inbox::subscription(db, &format!("saga:{name}"), &Vec::from_iter(topics), declared))
+        Ok(inbox::subscription(db, &format!("{CHOREOGRAPHY}{name}"), &Vec::from_iter(topics), declared))
     }
 }
 

@@ -129,7 +129,7 @@ impl Run {
     /// The run as [`reopen`] would leave it.
     pub fn reopened(&self, now: Timestamp) -> Result<Run, Refusal> {
         let was_closed = |step: &usize| self.mark(*step) == Mark::Undone && self.receipt(*step).is_none();
-        let payment = self.definition.steps.iter().position(|step| step.takes_money).filter(was_closed);
+        let payment = self.definition.payment_step().filter(was_closed);
         let (mut run, step) = (self.clone(), payment.filter(|_| self.state == State::Undone).ok_or(Refusal::Stale)?);
         run.progress.log.close_line();
         run.reopen(step, now);

@@ -93,6 +93,11 @@ impl Definition {
         Self { name: name.into(), steps: steps.into() }
     }
 
+    /// The index of the step that takes the customer's money.
+    pub fn payment_step(&self) -> Option<usize> {
+        self.steps.iter().position(|step| step.takes_money)
+    }
+
     /// The lane names the remote, so a run is never continued against a service that it did not start with.
     pub(super) fn lane(&self, step: &StepSpec) -> String {
         format!("{}/{}@{}", self.name, step.name, step.remote.as_deref().unwrap_or_default())
@@ -102,14 +107,16 @@ impl Definition {
         lane.split_once('@').map_or("", |(_, remote)| remote)
     }
 
-    /// It has 1 to 32 steps, each with a name of its own.
+    /// It has 1 to 32 steps, each with a name of its own. No name but a remote's has an `@`, which ends a step's in a lane.
     pub fn validate(&self) -> Result<(), Refusal> {
         valid::text("saga", &self.name, NAME_BYTES)?;
+        valid::require("saga", !self.name.contains('@'), Problem::Malformed)?;
         valid::require("steps", !self.steps.is_empty(), Problem::Empty)?;
         valid::require("steps", self.steps.len() <= MOST_STEPS, Problem::TooMany { max: MOST_STEPS })?;
         let mut names = HashSet::new();
         for step in &self.steps {
             valid::text("step", &step.name, NAME_BYTES)?;
+            valid::require("step", !step.name.contains('@'), Problem::Malformed)?;
             valid::require("step", names.insert(&step.name), Problem::Repeated)?;
             step.remote.iter().try_for_each(|remote| valid::text("remote", remote, NAME_BYTES))?;
         }

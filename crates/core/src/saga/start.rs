@@ -45,17 +45,17 @@ impl<'a, Input> Start<'a, Input> {
 }
 
 impl<S: Saga> Declared<S> {
-    /// Call it once, when the program starts.
+    /// Call it once, when the program starts. The definition is then the latest, even if it has been stored before.
     pub async fn store(db: &Db, saga: S) -> Result<Self> {
         let declared = Self::new(saga)?;
-        db.transact(|tx| Box::pin(declared.write(tx))).await?;
+        db.transact(|tx| Box::pin(declared.write(tx, Some("created_at = [new created_at]")))).await?;
         Ok(declared)
     }
 
     /// [`Declared::store`] as part of the transaction that starts a run.
     pub async fn store_in(tx: &mut Tx<'_>, saga: S) -> Result<Self> {
         let declared = Self::new(saga)?;
-        declared.write(tx).await?;
+        declared.write(tx, None).await?;
         Ok(declared)
     }
 
@@ -69,9 +69,9 @@ impl<S: Saga> Declared<S> {
         })
     }
 
-    async fn write(&self, tx: &mut Tx<'_>) -> Result<()> {
+    async fn write(&self, tx: &mut Tx<'_>, if_known: Option<&str>) -> Result<()> {
         let row = args![self.definition_id, self.definition.name, serde_json::to_string(&*self.definition)?, tx.now()];
-        tx.upsert(Rows::new("ek_saga_definitions", "id, name, body, created_at").with(row), "id", None).await
+        tx.upsert(Rows::new("ek_saga_definitions", "id, name, body, created_at").with(row), "id", if_known).await
     }
 
     pub fn saga(&self) -> &S {

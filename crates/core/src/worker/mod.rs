@@ -89,7 +89,7 @@ pub trait Queue: Send + Sync + 'static {
     /// Leases due work, in one transaction. The lease is the committed record of the attempt.
     async fn claim(&self, lanes: &[Lane]) -> Result<Vec<Self::Job>>;
 
-    /// Makes the call. It does not touch the database.
+    /// Makes the call, outside the claim's transaction.
     async fn perform(&self, job: Self::Job) -> Self::Report;
 
     /// Records the reports whose leases still hold. Repeating it is harmless.
@@ -184,6 +184,16 @@ pub async fn run<Q: Queue>(queue: Arc<Q>, stop: CancellationToken) {
             }
             ended = timeout_at(batch_ends, calls.join_next_with_id()).await.unwrap_or(None);
         }
+    }
+}
+
+/// Does a chore again and again until `stop`, and rides out a database that goes away. Each pass gives the pause after it.
+pub async fn keep_at<F: Future<Output = Result<Duration>>>(chore: &str, stop: CancellationToken, pass: impl Fn() -> F) {
+    const AFTER_A_FAILURE: Duration = Duration::from_secs(5);
+    while let Some(passed) = stop.run_until_cancelled(pass()).await {
+        let pause =
+            passed.inspect_err(|error| tracing::warn!(chore, %error, "a chore failed, and will be tried again"));
+        stop.run_until_cancelled(sleep(pause.unwrap_or(AFTER_A_FAILURE))).await;
     }
 }
 

@@ -16,9 +16,8 @@ use serde::de::DeserializeOwned;
 use url::{Url, form_urlencoded};
 
 use self::meaning::{Intent, ODD_CURRENCIES, Operation, Repayment, Told};
-use crate::Line;
 use crate::provider::{Charge, Pace, before_sending, parse, refused, word};
-use crate::{SetupError, http, unix_now};
+use crate::{Line, SetupError, response, unix_now};
 
 /// Stripe may forget an idempotency key after 24 hours, and would then carry a repeat out anew.
 pub const RESEND_WITHIN: Duration = Duration::from_hours(23);
@@ -114,9 +113,9 @@ impl Stripe {
         }
         self.pace.wait().await?;
         let request = request.bearer_auth(self.api_key.expose_secret().trim()).header("stripe-version", VERSION);
-        let response = request.send().await.map_err(http::fault)?;
+        let response = request.send().await.map_err(response::fault)?;
         let is_replay = response.headers().get("idempotent-replayed").is_some_and(|value| value == "true");
-        match (response.status().as_u16(), http::read_up_to(REPLY_BYTES, response).await?) {
+        match (response.status().as_u16(), response::read_up_to(REPLY_BYTES, response).await?) {
             (200, body) => parse(&body).map(Ok),
             (status, body) => meaning::of_error(operation, status, is_replay, &body).map(Err),
         }

@@ -12,8 +12,8 @@ use serde::Deserialize;
 use url::Url;
 
 use super::{Operation, WeChatPay};
-use crate::http;
 use crate::provider::parse;
+use crate::response;
 
 const DOWNLOAD_WITHIN: Duration = Duration::from_mins(10);
 const MOST_BYTES: usize = 1 << 31;
@@ -70,13 +70,14 @@ impl Bills for WeChatPay {
         let mut url = self.url.clone();
         url.set_path(download_url.path());
         url.set_query(download_url.query());
-        let mut response = self.signed(url, None).await?.timeout(DOWNLOAD_WITHIN).send().await.map_err(http::fault)?;
+        let mut response =
+            self.signed(url, None).await?.timeout(DOWNLOAD_WITHIN).send().await.map_err(response::fault)?;
         if !response.status().is_success() {
             return Err(Fault::BadReply(format!("HTTP {}", response.status())));
         }
         let spoiled = |error: io::Error| Fault::BadReply(format!("the bill could not be unpacked: {error}"));
         let mut file = GzDecoder::new(Hashed { into, hash: Context::new(&SHA1_FOR_LEGACY_USE_ONLY), bytes: 0 });
-        while let Some(chunk) = response.chunk().await.map_err(http::fault)? {
+        while let Some(chunk) = response.chunk().await.map_err(response::fault)? {
             file.write_all(&chunk).map_err(spoiled)?;
         }
         if !hex::encode(file.finish().map_err(spoiled)?.hash.finish()).eq_ignore_ascii_case(&hash_value) {

@@ -19,9 +19,8 @@ use url::Url;
 pub use self::keys::PlatformKeys;
 use self::keys::{Cipher, Sealed, Signer};
 use self::meaning::{Operation, Repayment, Told, Transaction};
-use crate::Line;
 use crate::provider::{Charge, Pace, before_sending, malformed, parse};
-use crate::{SetupError, http, unix_now};
+use crate::{Line, SetupError, response, unix_now};
 
 const RATE: u32 = 100;
 /// Only 6 refunds a second may fail, and nobody knows beforehand which will.
@@ -110,10 +109,10 @@ impl WeChatPay {
 
     /// Like WeChat Pay's own clients, this asks for a signature only on a success. One that an error has is checked too.
     async fn call(&self, operation: Operation, url: Url, body: Option<&Value>) -> Result<Reply, Fault> {
-        let response = self.signed(url, body).await?.send().await.map_err(http::fault)?;
+        let response = self.signed(url, body).await?.send().await.map_err(response::fault)?;
         let (status, headers) = (response.status(), response.headers().clone());
         let (body, is_success) =
-            (http::read(response).await?, [StatusCode::OK, StatusCode::NO_CONTENT].contains(&status));
+            (response::read(response).await?, [StatusCode::OK, StatusCode::NO_CONTENT].contains(&status));
         if is_success || (status != StatusCode::UNAUTHORIZED && headers.contains_key("wechatpay-signature")) {
             let header = |name: &str| Some(headers.get(name)?.to_str().ok()?.to_owned());
             let verified = self.platform.verify(&header, &body, unix_now());

@@ -41,8 +41,7 @@ pub fn case(key: String) -> AnyView {
             </div>
         }
     };
-    let is_loaded = case.part(|_| true);
-    (actions.view(), top, move || is_loaded.get().then(|| untrack(columns))).into_any()
+    (actions.view(), top, case.once_loaded(columns)).into_any()
 }
 
 fn story(case: &Case, actions: Actions) -> AnyView {

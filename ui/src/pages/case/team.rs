@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use crate::action::effect::result;
 use crate::action::{About, Actions};
 use crate::app::use_app;
-use crate::forms::select;
+use crate::forms::{none_or, select};
 use crate::live::Errand;
 use crate::widgets::{Tone, badge, card, copying};
 use crate::{backend, clock};
@@ -25,10 +25,7 @@ pub fn team(case: String, team: Memo<Team>, actions: Actions) -> AnyView {
         let Team { assignee, snoozed_until, version, colleagues } = team.get();
         let assign =
             move |to| actions.start(actions.offer(Deed::Assign { case: case.get_value(), to }, version), About::Itself);
-        let people = [(None, t!("team-nobody"))]
-            .into_iter()
-            .chain(colleagues.into_iter().map(|name| (Some(name.clone()), name)))
-            .collect();
+        let people = none_or(t!("team-nobody"), colleagues);
         let snooze = |hours| actions.offer(Deed::Snooze { case: case.get_value(), hours }, version);
         let (is_mine, wake, chosen) = (assignee == Some(app.user()), snooze(0), RwSignal::new(assignee.clone()));
         view! {

@@ -93,7 +93,7 @@ fn tip(x: i32, width: u32, sample: &Sample, measure: Measure) -> AnyView {
     view! {
         <div class="cursor" style:left=format!("{x}px")>
             <div class="tip" class:flipped={x.unsigned_abs() > width / 2}>
-                <div>{clock::short_day(sample.at)}" "{clock::minute(sample.at)}</div>
+                <div>{clock::day_and_minute(sample.at)}</div>
                 <strong>{measure.with_unit(measure.of(sample))}</strong>
             </div>
         </div>

@@ -19,10 +19,8 @@ pub fn overview() -> impl IntoView {
     // The charts are made once and fed by signals, so a refresh leaves their tabs and their hover alone.
     let ages =
         Memo::new(move |_| overview.data.with(|overview| overview.as_ref().map(|overview| overview.ages.clone())));
-    let is_loaded = Memo::new(move |_| ages.with(Option::is_some));
-    let charts = move || {
-        is_loaded.get().then(|| untrack(|| view! { <div class="charts">{history::history()}{ages::ages(ages)}</div> }))
-    };
+    let charts =
+        overview.once_loaded(move || view! { <div class="charts">{history::history()}{ages::ages(ages)}</div> });
     view! {
         {overview.view(|overview| (headline(&overview), tiles::tiles(&overview), overview.flows.into_iter().map(flow::flow).collect_view(), overview.sources.iter().map(source).collect_view()))}
         {charts}

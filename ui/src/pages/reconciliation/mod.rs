@@ -19,7 +19,7 @@ use crate::widgets::{Tone, badge, card, empty, notice, table};
 
 pub fn reconciliation() -> AnyView {
     let (app, all, chosen) = (use_app(), live(|| ask::GetReconciliation), RwSignal::new(None::<String>));
-    let (upload, is_loaded) = (Upload::new(chosen), all.part(|_| true));
+    let upload = Upload::new(chosen);
     let failing = all.view(|all| {
         let line = |(remote, why)| notice(Tone::Bad, t!("download-failing", remote = remote, why = why));
         all.failing.into_iter().map(line).collect_view()
@@ -37,12 +37,12 @@ pub fn reconciliation() -> AnyView {
                 {move || differences(open.get())}
             </div>
             {move || shown.get().map(|statement| outcome::outcome(statement, may.then_some(mapped)))}
-            {move || mapped.get().map(|columns| untrack(|| mapping::dialog(columns, move || upload.again(), move || mapped.set(None))))}
+            {move || mapped.get().map(|columns| untrack(|| mapping::dialog(columns, move || upload.again_if_it_is(shown.get_untracked().map(|it| it.name)), move || mapped.set(None))))}
             {statements(all, chosen)}
             {may.then(|| mapping::saved(all.part(|all| all.mappings.clone())))}
         }
     };
-    view! { <h1>{t!("reconciliation")}</h1>{failing}{move || is_loaded.get().then(|| untrack(body))} }.into_any()
+    view! { <h1>{t!("reconciliation")}</h1>{failing}{all.once_loaded(body)} }.into_any()
 }
 
 fn differences(open: Vec<(Discrepancy, i64, Vec<Amount>)>) -> AnyView {

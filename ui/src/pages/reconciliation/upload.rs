@@ -45,7 +45,16 @@ impl Upload {
         }
     }
 
-    pub fn again(self) {
+    /// The statement whose columns have been mapped may be an older one, whose file is not held.
+    pub fn again_if_it_is(self, name: Option<String>) {
+        if self.file.with_value(|file| file.as_ref().map(File::name)) == name {
+            self.again()
+        } else {
+            self.app.changed()
+        }
+    }
+
+    fn again(self) {
         let Some(file) = self.file.get_value() else { return };
         let (of, remote) = ((file.size() / PART_BYTES as f64).ceil().max(1.0) as u32, self.remote.get_untracked());
         self.failure.set(None);

@@ -12,7 +12,6 @@ use evenkeel_protocol::{Change, Failure, Permission, Policy, Settings, ask};
 use evenkeel_words::t;
 use leptos::prelude::*;
 
-pub use self::personal::language_choice;
 use crate::app::{App, use_app};
 use crate::live::{Errand, once};
 use crate::widgets::{Tone, notice, tabs};

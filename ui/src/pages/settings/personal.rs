@@ -1,29 +1,16 @@
 //! Language, theme, zone, notifications, password and keys.
 
-use evenkeel_domain::Language;
 use evenkeel_protocol::{Password, ask};
 use evenkeel_words::t;
 use leptos::prelude::*;
 
 use crate::app::use_app;
 use crate::clock;
-use crate::forms::select;
+use crate::forms::{language_choice, select};
 use crate::frame::notifications;
 use crate::live::Errand;
 use crate::preferences::Theme;
 use crate::widgets::{Tone, card, facts, field, notice};
-
-/// Each language is named in itself.
-pub fn language_choice() -> AnyView {
-    let (app, languages) = (use_app(), Language::ALL.iter().map(|it| (*it, t!("language", it.code()))).collect());
-    select(
-        t!("personal-language"),
-        "language",
-        languages,
-        move || app.preferences.read().language,
-        move |language| app.prefer(|it| it.language = language),
-    )
-}
 
 pub fn personal() -> AnyView {
     let app = use_app();

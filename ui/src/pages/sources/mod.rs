@@ -9,6 +9,7 @@ use leptos::prelude::*;
 
 use crate::app::{Editing, Route, use_app};
 use crate::clock;
+use crate::lasting::Lasting;
 use crate::live::{Errand, live};
 use crate::widgets::Heading::{Number, Text};
 use crate::widgets::{Tone, card, empty, notice, table};
@@ -17,7 +18,7 @@ pub fn sources() -> impl IntoView {
     let (app, errand) = (use_app(), Errand::new());
     let is_admin = app.may(Permission::Administer);
     // These outlast a refresh: the source whose removal is being confirmed, and the one whose queries are shown.
-    let (removing, opened) = (RwSignal::new(None::<String>), RwSignal::new(None::<String>));
+    let (removing, opened) = (Lasting::new(None::<String>), Lasting::new(None::<String>));
     let list = live(|| ask::ListSources).view(move |reports| {
         if reports.is_empty() {
             return card(
@@ -42,12 +43,12 @@ pub fn sources() -> impl IntoView {
 fn source(
     report: SourceReport,
     errand: Errand,
-    removing: RwSignal<Option<String>>,
-    opened: RwSignal<Option<String>>,
+    removing: Lasting<Option<String>>,
+    opened: Lasting<Option<String>>,
 ) -> AnyView {
     let SourceReport { view, in_file, address, mapping, queries, answers } = report;
     let (app, name) = (use_app(), StoredValue::new(view.name.clone()));
-    let is_this = move |chosen: RwSignal<Option<String>>| chosen.get() == name.try_get_value();
+    let is_this = move |chosen: Lasting<Option<String>>| chosen.get() == name.try_get_value();
     let editing =
         address.clone().zip(mapping.clone()).map(|(url, mapping)| Editing { name: name.get_value(), url, mapping });
     let edit = editing.map(|editing| {
@@ -65,7 +66,7 @@ fn source(
             view! {
                 <div class="notice warn row">
                     <span class="spacer">{if in_file { t!("sources-remove-file") } else { t!("sources-remove-sure") }}</span>
-                    <button class="button small" disabled=errand.busy on:click=confirm>{t!("sources-remove-confirm")}</button>
+                    <button class="button small" disabled=move || errand.is_busy() on:click=confirm>{t!("sources-remove-confirm")}</button>
                     <button class="button small" on:click=move |_| removing.set(None)>{t!("dialog-cancel")}</button>
                 </div>
             }

@@ -29,9 +29,8 @@ pub fn one_or_none(
     current: &Option<String>,
     on: impl Fn(Option<String>) + 'static,
 ) -> AnyView {
-    let options =
-        [(None, t!("wizard-none"))].into_iter().chain(names.iter().map(|name| (Some(name.clone()), name.clone())));
-    labelled(label.clone(), select(name.into(), label, options.collect(), current, on), None)
+    let options = crate::forms::none_or(t!("wizard-none"), names.iter().cloned());
+    labelled(label.clone(), select(name.into(), label, options, current, on), None)
 }
 
 pub fn input(

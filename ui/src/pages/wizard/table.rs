@@ -108,7 +108,7 @@ fn statuses(editor: Editor, draft: &TableDraft) -> AnyView {
         let beliefs =
             vec![(None, t!("wizard-none")), (Some(false), t!("wizard-unpaid")), (Some(true), t!("wizard-paid"))];
         let (states, label) = (
-            State::ALL.iter().rev().take(1).chain(&State::ALL[..State::ALL.len() - 1]).map(state),
+            [&State::Unmapped].into_iter().chain(State::ALL.iter().filter(|it| **it != State::Unmapped)).map(state),
             value.label.clone(),
         );
         view! {
