@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use evenkeel_app::desktop::{Desktop, Vault};
 use evenkeel_core::Engine;
 use evenkeel_domain::State;
-use evenkeel_protocol::{Ask, Begin, Connection, Envelope, Environment, Failure, Password, ask};
+use evenkeel_protocol::{Ask, Begin, Connection, Envelope, Environment, Failure, Password, Role, ask};
 use evenkeel_tests::{Shop, Store, closed_port, config, eventually, on_engines, on_every_engine, on_servers, order};
 
 on_every_engine!(nothing_is_created_until_it_is_confirmed, a_newer_schema_is_refused_even_while_connected);
@@ -138,4 +138,26 @@ async fn a_refused_file_is_left_byte_for_byte(store: &Store) {
         Err(Failure::BadUrl { detail: "the file is not a SQLite database".into() })
     );
     assert_eq!(std::fs::read_to_string(missing).unwrap(), "a letter");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_demo_opens_in_the_last_role_until_that_is_signed_out_of() {
+    let home = tempfile::TempDir::new().unwrap();
+    let launch = async |wants_demo| {
+        let desktop = Desktop::new(home.path(), Memory::default(), |_, _| {}, wants_demo);
+        desktop.prepare().await;
+        let begin = send(&desktop, None, ask::Launch).await.unwrap().begin;
+        send(&desktop, None, ask::OpenDemo { reset: false }).await.unwrap();
+        (desktop, begin)
+    };
+    let (desktop, begin) = launch(true).await;
+    assert_eq!(begin, Begin::Demo(None));
+    let token = send(&desktop, None, ask::PickRole { role: Role::Finance }).await.unwrap().token;
+    desktop.close().await;
+
+    let (desktop, begin) = launch(false).await;
+    assert_eq!(begin, Begin::Demo(Some(Role::Finance)));
+    send(&desktop, Some(&token), ask::SignOut).await.unwrap();
+    assert_eq!(send(&desktop, None, ask::Launch).await.unwrap().begin, Begin::Demo(None));
+    desktop.close().await;
 }

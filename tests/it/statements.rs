@@ -179,7 +179,6 @@ fn a_flaw_is_named_with_its_line_and_its_value() {
         (ITEMIZED.replace("1200,40,1160", "1200.5,40,1160.5"), FlawKind::BadAmount, 3, "1200.5"),
         (crlf.replace("1200,40,1160", "1200,40,1100"), FlawKind::TotalDiffers, 5, "1100"),
         (ITEMIZED.replace("jpy", "¥"), FlawKind::BadCurrency, 3, "¥"),
-        (ITEMIZED.replace("jpy", "cnh"), FlawKind::BadCurrency, 3, "cnh"),
         (ITEMIZED.replace("2026-12-30 05:00:00", "00:00.0"), FlawKind::BadTime, 3, "00:00.0"),
         (ITEMIZED.replace("2026-12-30", "01/12/2026"), FlawKind::UnclearDate, 2, "01/12/2026 04:00:07"),
         (ITEMIZED.replace("pi_2", &"9".repeat(129)), FlawKind::BadNumber, 3, &"9".repeat(129)),

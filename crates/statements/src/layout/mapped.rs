@@ -2,6 +2,7 @@
 
 use chrono_tz::Tz;
 use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Format, RowKind};
+use iso_currency::Currency;
 
 use super::{Entry, Layout, Times, check_total, qualified};
 use crate::Result;
@@ -35,7 +36,8 @@ pub fn check_mapping(mapping: &ColumnMapping) -> Result<()> {
         (
             "currency",
             currency.as_deref().map_or(currency_column.is_some(), |code| {
-                currency_column.is_none() && spelling::currency(code).is_some()
+                currency_column.is_none()
+                    && spelling::currency(code).and_then(|code| Currency::from_code(&code)).is_some()
             }),
         ),
         (

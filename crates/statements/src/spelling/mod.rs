@@ -5,7 +5,7 @@ mod amount;
 mod time;
 
 use chrono_tz::{TZ_VARIANTS, Tz};
-use evenkeel_domain::{Flaw, FlawKind};
+use evenkeel_domain::{Amount, Flaw, FlawKind};
 use iso_currency::Currency;
 
 pub(crate) use self::amount::is_of_another;
@@ -40,15 +40,14 @@ pub(crate) fn zone(name: &str) -> Result<Tz> {
     known.copied().ok_or_else(|| Flaw::of(FlawKind::BadZone, name))
 }
 
-/// A code that ISO 4217 does not have has no known number of decimals, and so is none.
 pub(crate) fn currency(text: &str) -> Option<String> {
     match text.trim().to_ascii_uppercase() {
         code if code == "RMB" || code == "人民币" => Some("CNY".into()),
-        code => Some(code).filter(|code| Currency::from_code(code).is_some()),
+        code => Some(code).filter(|code| Amount::is_currency(code)),
     }
 }
 
-/// Of a code for which ISO 4217 gives none, two.
+/// Of a code that ISO 4217 does not have, two.
 pub fn decimals(currency: &str) -> u32 {
     Currency::from_code(currency).and_then(Currency::exponent).unwrap_or(2).into()
 }
