@@ -21,6 +21,7 @@ on_every_engine!(
     a_file_that_is_read_again_in_another_zone_counts_once,
     a_saved_mapping_reads_the_next_file_and_a_rounded_number_is_not_matched,
     an_upload_outlives_the_worker_that_was_reading_it,
+    a_remote_whose_differences_cannot_be_looked_at_holds_up_no_other,
     the_command_finds_exactly_what_was_planted_in_our_own_orders,
     the_command_finds_exactly_what_was_planted_in_a_watched_table,
 );
@@ -361,6 +362,21 @@ async fn finds_exactly_what_was_planted(store: &Store, side: Side) {
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(printed.contains("Paid twice") && expected.iter().filter(|it| printed.contains(&it.0)).count() == 50);
     assert_eq!((expected.len(), differences(store).await), (200, expected));
+}
+
+async fn a_remote_whose_differences_cannot_be_looked_at_holds_up_no_other(store: &Store) {
+    let shop = Shop::new(store).await;
+    let columns = "party, remote, case_key, cause, amount, unit, risk, evidence, version, since, touched_at, due_at";
+    // No statement has any of them, so each closes when it is looked at. The last is due last.
+    let remote = "CASE WHEN n < 1999 THEN 'held' ELSE 'payments' END";
+    let values = format!("k, {remote}, k, 'paid_there', 1, 'CNY', 'owed', '', 1, n, n, n");
+    store.make_up(&format!("ek_differences ({columns})"), &values, 0..2000).await;
+    store.execute(format!("INSERT INTO ek_statement_turns VALUES ('held', 1, {})", Amount::MAX)).await;
+    shop.work_after(Duration::ZERO).await;
+    assert_eq!(
+        store.column::<String>("SELECT remote FROM ek_differences WHERE finished_at IS NOT NULL").await,
+        ["payments"]
+    );
 }
 
 async fn the_command_finds_exactly_what_was_planted_in_our_own_orders(store: &Store) {

@@ -45,8 +45,7 @@ impl Db {
 
     /// A [`Db::snapshot`] without a time limit, for work that reads all of history.
     pub async fn long_snapshot<'a, T>(&'a self, work: impl for<'t> FnOnce(&'t mut Tx<'a>) -> Work<'t, T>) -> Result<T> {
-        let mut tx =
-            before(self.deadline(), self.begin(self.engine().begin_snapshot(), self.planning(), false)).await?;
+        let mut tx = before(self.deadline(), self.begin(self.engine().begin_snapshot(), "", false)).await?;
         let result = work(&mut tx).await;
         roll_back(tx).await;
         result
@@ -57,7 +56,7 @@ impl Db {
         work: &impl for<'t> Fn(&'t mut Tx<'a>) -> Work<'t, T>,
         commit: bool,
     ) -> Result<T> {
-        let (started, settings) = (Instant::now(), self.planning());
+        let (started, settings) = (Instant::now(), if self.is_by_index { self.engine().hold_to_indexes() } else { "" });
         for attempt in 1..ATTEMPTS {
             match self.attempt(work, settings, commit).await {
                 Err(Error::Conflict) if started.elapsed() < RETRY_WITHIN => {
@@ -89,10 +88,6 @@ impl Db {
             Err(error) => return Err(Error::CommitUnknown(error.to_string())),
         }
         result
-    }
-
-    fn planning(&self) -> &'static str {
-        if self.is_by_index { self.engine().hold_to_indexes() } else { "" }
     }
 
     fn deadline(&self) -> Instant {
