@@ -35,7 +35,7 @@ pub async fn tallies(tx: &mut Tx<'_>) -> Result<Vec<Tally>> {
                 CAST(SUM(CASE WHEN stuck = 1 AND risk IS NOT NULL THEN amount END) AS [bigint]) AS total"
     ));
     let select = select.then(open_records(tx).await?);
-    let rows: Vec<Row> = tx.all(select.then(format!("GROUP BY {alike}"))).await?;
+    let rows: Vec<Row> = tx.groups(select.then(format!("GROUP BY {alike}"))).await?;
     let tally = |row: Row| Tally {
         source: Some(row.source).filter(|source| !source.is_empty()),
         kind: row.kind,

@@ -170,6 +170,24 @@ impl<'a> Tx<'a> {
         })
     }
 
+    /// [`Tx::all`] for a query that folds many rows into few groups. PostgreSQL would sort those rows whenever its
+    /// sample of a long table has happened to hold few of them, which takes half as long again as hashing them.
+    pub async fn groups<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Vec<T>> {
+        self.set_on_postgres("enable_sort = off").await?;
+        let groups = self.all(sql).await?;
+        self.set_on_postgres("enable_sort TO DEFAULT").await.map(|()| groups)
+    }
+
+    async fn set_on_postgres(&mut self, setting: &str) -> Result<()> {
+        if self.engine() == Engine::Postgres {
+            self.check_intact()?;
+            self.failed = true;
+            self.script(&format!("SET LOCAL {setting}")).await?;
+            self.failed = false;
+        }
+        Ok(())
+    }
+
     /// The first row, if there is one.
     pub async fn optional<T: DeserializeOwned>(&mut self, sql: impl Into<Sql>) -> Result<Option<T>> {
         Ok(self.all(sql).await?.into_iter().next())
