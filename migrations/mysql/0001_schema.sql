@@ -207,8 +207,11 @@ CREATE TABLE IF NOT EXISTS ek_pauses (
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 CREATE TABLE IF NOT EXISTS ek_workers (
-    id      VARBINARY(32) PRIMARY KEY,
-    seen_at BIGINT NOT NULL
+    id         VARBINARY(32) PRIMARY KEY,
+    host       MEDIUMTEXT NOT NULL,
+    process    BIGINT NOT NULL,
+    started_at BIGINT NOT NULL,
+    seen_at    BIGINT NOT NULL
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 CREATE TABLE IF NOT EXISTS ek_orders (
@@ -282,11 +285,14 @@ CREATE TABLE IF NOT EXISTS ek_audit (
     created_at BIGINT NOT NULL,
     actor      VARBINARY(200) NOT NULL,
     subject    VARBINARY(200),
+    kind       VARBINARY(32) NOT NULL,
     event      MEDIUMTEXT NOT NULL,
     hash       VARBINARY(64) NOT NULL,
     KEY ek_audit_subject (subject, seq),
     KEY ek_audit_actor (actor, created_at, seq),
-    KEY ek_audit_time (created_at, seq)
+    KEY ek_audit_time (created_at, seq),
+    KEY ek_audit_kind (kind, created_at, seq),
+    KEY ek_audit_actor_kind (actor, kind, created_at, seq)
 ) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
 
 CREATE TABLE IF NOT EXISTS ek_audit_head (
@@ -307,7 +313,6 @@ CREATE TABLE IF NOT EXISTS ek_samples (
 -- What one person has proposed, and a second must approve.
 CREATE TABLE IF NOT EXISTS ek_approvals (
     id         VARBINARY(32) PRIMARY KEY,
-    proposer   VARBINARY(200) NOT NULL,
     subject    VARBINARY(200),
     proposal   MEDIUMTEXT NOT NULL,
     created_at BIGINT NOT NULL,
@@ -378,6 +383,7 @@ CREATE TABLE IF NOT EXISTS ek_remotes (
     name          VARBINARY(200) PRIMARY KEY,
     step_spec     MEDIUMTEXT,
     listens       BIGINT NOT NULL,
+    metadata_key  MEDIUMTEXT,
     next_check_at BIGINT NOT NULL DEFAULT 0,
     is_wanted     BIGINT NOT NULL DEFAULT 0,
     probed_at     BIGINT,

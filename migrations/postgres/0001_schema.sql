@@ -205,8 +205,11 @@ CREATE TABLE ek_pauses (
 );
 
 CREATE TABLE ek_workers (
-    id      TEXT COLLATE "C" PRIMARY KEY,
-    seen_at BIGINT NOT NULL
+    id         TEXT COLLATE "C" PRIMARY KEY,
+    host       TEXT NOT NULL,
+    process    BIGINT NOT NULL,
+    started_at BIGINT NOT NULL,
+    seen_at    BIGINT NOT NULL
 );
 
 CREATE TABLE ek_orders (
@@ -279,12 +282,15 @@ CREATE TABLE ek_audit (
     created_at BIGINT NOT NULL,
     actor      TEXT COLLATE "C" NOT NULL,
     subject    TEXT COLLATE "C",
+    kind       TEXT COLLATE "C" NOT NULL,
     event      TEXT NOT NULL,
     hash       TEXT NOT NULL
 );
 CREATE INDEX ek_audit_subject ON ek_audit (subject, seq) WHERE subject IS NOT NULL;
 CREATE INDEX ek_audit_actor ON ek_audit (actor, created_at, seq);
 CREATE INDEX ek_audit_time ON ek_audit (created_at, seq);
+CREATE INDEX ek_audit_kind ON ek_audit (kind, created_at, seq);
+CREATE INDEX ek_audit_actor_kind ON ek_audit (actor, kind, created_at, seq);
 
 CREATE TABLE ek_audit_head (
     id   BIGINT PRIMARY KEY,
@@ -304,7 +310,6 @@ CREATE TABLE ek_samples (
 -- What one person has proposed, and a second must approve.
 CREATE TABLE ek_approvals (
     id         TEXT COLLATE "C" PRIMARY KEY,
-    proposer   TEXT COLLATE "C" NOT NULL,
     subject    TEXT COLLATE "C",
     proposal   TEXT NOT NULL,
     created_at BIGINT NOT NULL,
@@ -375,6 +380,7 @@ CREATE TABLE ek_remotes (
     name          TEXT COLLATE "C" PRIMARY KEY,
     step_spec     TEXT,
     listens       BIGINT NOT NULL,
+    metadata_key  TEXT,
     next_check_at BIGINT NOT NULL DEFAULT 0,
     is_wanted     BIGINT NOT NULL DEFAULT 0,
     probed_at     BIGINT,

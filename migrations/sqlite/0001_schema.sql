@@ -205,8 +205,11 @@ CREATE TABLE ek_pauses (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ek_workers (
-    id      TEXT PRIMARY KEY,
-    seen_at INTEGER NOT NULL
+    id         TEXT PRIMARY KEY,
+    host       TEXT NOT NULL,
+    process    INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    seen_at    INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE ek_orders (
@@ -279,12 +282,15 @@ CREATE TABLE ek_audit (
     created_at INTEGER NOT NULL,
     actor      TEXT NOT NULL,
     subject    TEXT,
+    kind       TEXT NOT NULL,
     event      TEXT NOT NULL,
     hash       TEXT NOT NULL
 ) STRICT;
 CREATE INDEX ek_audit_subject ON ek_audit (subject, seq) WHERE subject IS NOT NULL;
 CREATE INDEX ek_audit_actor ON ek_audit (actor, created_at, seq);
 CREATE INDEX ek_audit_time ON ek_audit (created_at, seq);
+CREATE INDEX ek_audit_kind ON ek_audit (kind, created_at, seq);
+CREATE INDEX ek_audit_actor_kind ON ek_audit (actor, kind, created_at, seq);
 
 CREATE TABLE ek_audit_head (
     id   INTEGER PRIMARY KEY,
@@ -304,7 +310,6 @@ CREATE TABLE ek_samples (
 -- What one person has proposed, and a second must approve.
 CREATE TABLE ek_approvals (
     id         TEXT PRIMARY KEY,
-    proposer   TEXT NOT NULL,
     subject    TEXT,
     proposal   TEXT NOT NULL,
     created_at INTEGER NOT NULL,
@@ -375,6 +380,7 @@ CREATE TABLE ek_remotes (
     name          TEXT PRIMARY KEY,
     step_spec     TEXT,
     listens       INTEGER NOT NULL,
+    metadata_key  TEXT,
     next_check_at INTEGER NOT NULL DEFAULT 0,
     is_wanted     INTEGER NOT NULL DEFAULT 0,
     probed_at     INTEGER,

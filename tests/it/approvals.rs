@@ -9,6 +9,7 @@ use futures_util::future::join_all;
 on_every_engine!(
     a_proposal_does_nothing_until_someone_else_approves_it_once,
     a_proposal_lapses_when_its_record_changes,
+    the_workers_clear_away_only_the_proposals_that_have_lapsed,
     a_proposal_is_rejected_with_a_reason_or_withdrawn,
 );
 
@@ -69,6 +70,19 @@ async fn a_proposal_lapses_when_its_record_changes(store: &Store) {
     let approver = Staff::new(&store.db, Role::Approver).await;
     assert_eq!(decide(&approver, &id, true, "").await, Acted::Lapsed(Refusal::Stale));
     assert_eq!((store.balance(Shop::POINTS).await, approver.ask(ask::ListProposals).await.unwrap().len()), (4810, 0));
+}
+
+async fn the_workers_clear_away_only_the_proposals_that_have_lapsed(store: &Store) {
+    let (_shop, operator, entry, _) = proposed(store, Role::Operator).await;
+    store.later(std::time::Duration::from_mins(11));
+    let after_a_look = async || {
+        evenkeel_console::lapse_proposals(&store.db).await.unwrap();
+        (operator.ask(ask::GetPulse).await.unwrap().approvals, store.balance(Shop::POINTS).await)
+    };
+    assert_eq!(after_a_look().await, (1, 4800));
+    assert!(matches!(operator.act(Deed::Compensate { entry, amount: Some(10) }, 0).await, Acted::Applied(_)));
+    assert_eq!(after_a_look().await, (0, 4810));
+    assert_eq!(store.count("ek_audit WHERE actor = '(workers)' AND event LIKE '%lapsed%'").await, 1);
 }
 
 async fn a_proposal_is_rejected_with_a_reason_or_withdrawn(store: &Store) {

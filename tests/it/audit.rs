@@ -31,9 +31,10 @@ async fn concurrent_entries_form_one_chain(store: &Store) {
 }
 
 async fn a_changed_or_missing_entry_is_named(store: &Store) {
-    append(store, 7).await;
+    append(store, 8).await;
     for (seq, tampering) in [
-        (7, "DELETE FROM ek_audit"),
+        (8, "DELETE FROM ek_audit"),
+        (7, "UPDATE ek_audit SET kind = 'note'"),
         (6, "UPDATE ek_audit SET actor = 'desk-2'"),
         (5, "UPDATE ek_audit SET created_at = 0"),
         (4, "UPDATE ek_audit SET subject = NULL"),

@@ -11,13 +11,28 @@ use evenkeel_console::limit::{self, Limit};
 use evenkeel_core::Engine;
 use evenkeel_core::db::Sql;
 use evenkeel_domain::{Filter, State, Timestamp};
-use evenkeel_protocol::{AuditFilter, Book, BulkAction, Cursor, Listing, Role, Sort, Span, ask};
+use evenkeel_protocol::{AuditFilter, AuditKind, Book, BulkAction, Cursor, Listing, Role, Sort, Span, ask};
 use evenkeel_sandbox::{Quirk, Service};
 use evenkeel_tests::{Shop, Staff, Store, on_every_engine};
 use serde::Deserialize;
 use serde_json::Value;
 
 on_every_engine!(no_console_query_reads_history);
+
+#[tokio::test(flavor = "multi_thread")]
+async fn postgres_hashes_groups_however_few_rows_it_expects() {
+    let store = Store::new(Engine::Postgres).await;
+    let explain = "EXPLAIN SELECT step, cause, COUNT(*) FROM ek_sagas WHERE subject = 'A' GROUP BY step, cause";
+    let first_steps = store.db.snapshot(|tx| {
+        Box::pin(async move {
+            let hashed = tx.groups::<(String,)>(explain).await?.remove(0);
+            Ok([hashed.0, tx.one::<(String,)>(explain).await?.0])
+        })
+    });
+    let [hashed, afterwards] = first_steps.await.unwrap();
+    assert!(hashed.starts_with("HashAggregate") && afterwards.starts_with("GroupAggregate"), "{hashed} {afterwards}");
+    store.finish().await;
+}
 
 /// A step of a plan may read this many rows. Every table that grows with history has at least 100,000.
 const MOST_ROWS: f64 = 2000.0;
@@ -53,7 +68,7 @@ const HISTORY: [(&str, &str); 25] = [
     ("ek_bulks (id, actor, action, per_second, created_at, started_at, result, finished_at)", "k, 'desk', 'check', 1, n, n, '[]', n"),
     ("ek_bulk_records", "k, 1, k, '', 0, 0, 'moved', NULL"),
     ("ek_attestations (saga_id, subject, body, step, state, remote_id, created_at, since, lane, finished_at)", "k, k, '', '', 'done', k, n, n, '', n"),
-    ("ek_approvals", "k, 'desk', k, '', n, n"),
+    ("ek_approvals", "k, k, '', n, n"),
     (
         "ek_checks (source, name, row_key, reference, case_key, lane, remote_id, ask_until)",
         "'legacy', 'orders', k, k, k, 'payments', k, n",
@@ -77,7 +92,7 @@ const HISTORY: [(&str, &str); 25] = [
     ("ek_streams", "'crm', k, 1, 1"),
     ("ek_deliveries", "n, n, 'crm', 'order.paid', k, k, 1, 'done', 'queued', NULL, 1, 1, n, n, NULL, NULL, NULL, n"),
     ("ek_saga_log", "k, 1, 'payment', 'execute', 'succeeded', k, k, NULL, 1, 1, n, n"),
-    ("ek_audit", "-n, n, 'desk', k, '', ''"),
+    ("ek_audit", "-n, n, 'desk', k, 'sign_in', '', ''"),
     ("ek_limit_usage", "k, 'points', 1"),
     ("ek_samples", "n, 0, 0, 0, 0"),
 ];
@@ -113,6 +128,8 @@ async fn use_every_screen(shop: &Shop<'_>, admin: &Staff) {
         for filter in [
             AuditFilter::default(),
             AuditFilter { actor: Some("desk".into()), ..Default::default() },
+            AuditFilter { kind: Some(AuditKind::Refund), ..Default::default() },
+            AuditFilter { kind: Some(AuditKind::Refund), actor: Some("desk".into()), ..Default::default() },
             AuditFilter { to: Some(Timestamp(1_090_000)), ..Default::default() },
         ] {
             admin.ask(ask::ListAudit { before, filter }).await.unwrap();

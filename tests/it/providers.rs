@@ -150,6 +150,27 @@ async fn wechat_pay_gives_each_kind_of_storefront_its_own_params() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_callback_that_wechat_pay_sealed_for_another_merchant_books_nothing() {
+    let store = Store::paid_through(Dialect::WeChat).await;
+    let shop = Shop::configured(&store, |config| config.replace("secret = 'sandbox0", "secret = 'another0")).await;
+    shop.sandbox.set_customers_away(true);
+    shop.place("A", &[]).await;
+    shop.sandbox.books().decide(Payments, "A", "succeeded").await.unwrap();
+    let api = Api::of(&shop).await;
+    assert_eq!(api.notify(&notice(&shop, Payments, 0).await).await.problem(), (401, "bad_signature"));
+    assert_eq!(api.order("A").await.1, 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_currency_that_stripe_counts_differently_is_never_sent() {
+    let store = Store::paid_through(Dialect::Stripe).await;
+    let shop = Shop::new(&store).await;
+    shop.submit("request", &NewOrder { currency: "ISK".into(), ..order("A") }).await.unwrap();
+    shop.work_after(Duration::ZERO).await;
+    assert_eq!((shop.run("A").await.state, made(&shop, Payments).await), (State::Undone, vec![]));
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn a_reply_under_a_key_that_is_not_wechat_pay_s_settles_nothing() {
     let store = Store::paid_through(Dialect::WeChat).await;
     let shop = Shop::configured(&store, |config| config.replace("PUB_KEY_ID_", "PUB_KEY_ID_9")).await;
@@ -242,6 +263,7 @@ async fn a_provider_that_is_set_up_wrongly_is_refused_with_the_key_and_without_t
         (wechat.replace("appid", "# appid") + checkout, "remotes.p.appid is missing"),
         (stripe.replace("sk_test", "pk_hush"), "its token must be a secret or restricted key"),
         (stripe.replace("http://127.0.0.1", "http://pay.invalid"), "must begin with https://"),
+        (stripe.replace("'\ntoken", "/v1/'\ntoken"), "its url must be without the API's version"),
         (stripe.replace("url = ", "# url = "), "remotes.p.url or remotes.p.url_env is missing"),
         (stripe.clone() + "mchid = '1'", "remotes.p.mchid is not for this kind of remote"),
         (stripe.clone() + checkout, "checkout.fulfilment is a payment provider"),

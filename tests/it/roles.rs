@@ -97,6 +97,14 @@ async fn send(desktop: &Desktop, session: Option<&str>, request: Value) -> Value
     serde_json::from_str(&desktop.handle(&json!({"session": session, "request": request}).to_string()).await).unwrap()
 }
 
+async fn send_with_a_cookie(server: &str, token: Option<&str>, request: Value) -> Value {
+    let post = reqwest::Client::builder().no_proxy().build().unwrap().post(format!("{server}/console/request"));
+    let post = post.header("origin", server).header("evenkeel-console", evenkeel_protocol::VERSION);
+    let port = server.rsplit(':').next().unwrap();
+    let post = token.iter().fold(post, |post, token| post.header("cookie", format!("evenkeel-{port}={token}")));
+    evenkeel_tests::Response::to(post.body(json!({"request": request}).to_string())).await.body
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn every_request_is_allowed_to_exactly_its_roles_on_both_transports() {
     assert_eq!(
@@ -115,17 +123,22 @@ async fn every_request_is_allowed_to_exactly_its_roles_on_both_transports() {
     let bulk = admin.start_bulk(Default::default(), evenkeel_protocol::BulkAction::Retry, 1).await.bulk;
     let proposal = store.column::<String>("SELECT id FROM ek_approvals").await.remove(0);
 
-    for url in [store.url.clone(), Api::of(&shop).await.url] {
+    let server = Api::of(&shop).await.url;
+    for (url, is_a_browser) in [(&store.url, false), (&server, false), (&server, true)] {
         let desktop = Desktop::new(store.folder(), NoVault, |_, _| {}, Default::default());
         let connection = json!({"name": &url[..4], "environment": "development", "url": url});
         assert!(send(&desktop, None, json!({"Desktop": {"Open": {"connection": connection, "migrate": false}}})).await["Ok"].is_object());
+        let ask = async |token: Option<&str>, request| match is_a_browser {
+            true => send_with_a_cookie(url, token, request).await,
+            false => send(&desktop, token, request).await,
+        };
         for who in ANYONE.split(' ') {
             let token = match who.parse() {
                 Ok(role) => Staff::new(&store.db, role).await.token,
                 Err(_) => None,
             };
             for (name, body, roles) in requests(&proposal, &bulk) {
-                let reply = send(&desktop, token.as_deref(), json!({"Console": {name: body}})).await;
+                let reply = ask(token.as_deref(), json!({"Console": {name: body}})).await;
                 let codes = [&reply["Err"]["Refused"]["code"], &reply["Ok"]["Refused"]["refusal"]["code"]];
                 let is_turned_away = reply["Err"] == "NotSignedIn" || codes.contains(&&json!("forbidden"));
                 assert!(
@@ -139,10 +152,7 @@ async fn every_request_is_allowed_to_exactly_its_roles_on_both_transports() {
                     &url[..4]
                 );
             }
-            assert_eq!(
-                send(&desktop, token.as_deref(), json!({"Console": {"GetPulse": null}})).await["Err"],
-                "NotSignedIn"
-            );
+            assert_eq!(ask(token.as_deref(), json!({"Console": {"GetPulse": null}})).await["Err"], "NotSignedIn");
         }
         desktop.close().await;
     }

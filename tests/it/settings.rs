@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use evenkeel_console::Entrance;
 use evenkeel_domain::{Refusal, Timestamp};
-use evenkeel_protocol::{AuditFilter, Change, Failure, Password, Policy, Role, Threshold, ask};
+use evenkeel_protocol::{AuditFilter, AuditKind, Change, Failure, Password, Policy, Role, Threshold, ask};
 use evenkeel_sandbox::{Quirk, Service};
 use evenkeel_tests::{Shop, Staff, Store, on_every_engine};
 use futures_util::future::join_all;
@@ -99,11 +99,16 @@ async fn the_audit_log_is_filtered_and_paged_without_a_gap(store: &Store) {
         Staff::new(&store.db, Role::Support).await;
     }
     let (finance, mut seen) = (Staff::new(&store.db, Role::Finance).await, Vec::new());
-    let filter = AuditFilter { actor: Some("support".into()), from: Some(Timestamp(1)), to: None };
+    let filter = AuditFilter { actor: Some("support".into()), from: Some(Timestamp(1)), ..AuditFilter::default() };
     for has_more in [true, false] {
         let page = finance.ask(ask::ListAudit { before: seen.last().copied(), filter: filter.clone() }).await.unwrap();
         assert_eq!(page.has_more, has_more);
         seen.extend(page.entries.iter().map(|entry| entry.seq));
     }
     assert_eq!(seen, store.column::<i64>("SELECT seq FROM ek_audit WHERE actor = 'support' ORDER BY seq DESC").await);
+    finance.ask(ask::Reveal { case: "A".into() }).await.unwrap_err();
+    for (actor, entries) in [(None, 1), (Some("finance"), 1), (Some("support"), 0)] {
+        let filter = AuditFilter { actor: actor.map(Into::into), kind: Some(AuditKind::Refusal), ..Default::default() };
+        assert_eq!(finance.ask(ask::ListAudit { before: None, filter }).await.unwrap().entries.len(), entries);
+    }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 
 use evenkeel_domain::{ColumnMapping, Flaw, FlawKind, Format, Summary, Totals};
-use evenkeel_statements::{Row, Statement};
+use evenkeel_statements::{Hints, Row, Statement};
 use evenkeel_tests::{Theirs, program, sample};
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -21,10 +21,10 @@ txn_4,2026-12-30 07:00:00,eur,-20.00,0.00,-20.00,refund,pi_1,Back
 txn_5,2026-12-30 08:00:00,eur,-900.00,0.00,-900.00,payout,,Payout
 ";
 
-fn read_with(file: impl AsRef<[u8]>, mappings: &[ColumnMapping]) -> Result<(Summary, Vec<Row>), Flaw> {
+fn read_with(file: impl AsRef<[u8]>, hints: &Hints) -> Result<(Summary, Vec<Row>), Flaw> {
     let (mut temporary, mut rows) = (tempfile::NamedTempFile::new().unwrap(), Vec::new());
     temporary.write_all(file.as_ref()).unwrap();
-    let statement = Statement::open(temporary.path(), mappings, None)?;
+    let statement = Statement::open(temporary.path(), hints)?;
     statement.rows(|row| {
         rows.push(row);
         ControlFlow::Continue(())
@@ -33,7 +33,19 @@ fn read_with(file: impl AsRef<[u8]>, mappings: &[ColumnMapping]) -> Result<(Summ
 }
 
 fn read(file: impl AsRef<[u8]>) -> Result<Summary, Flaw> {
-    read_with(file, &[]).map(|(summary, _)| summary)
+    read_with(file, &Hints::default()).map(|(summary, _)| summary)
+}
+
+/// Of the columns When, Order and Sum, with these other keys.
+fn mapping(mut keys: Value) -> ColumnMapping {
+    for (key, column) in [("time", "when"), ("amount", "sum"), ("reference", "order"), ("timezone", "UTC")] {
+        keys[key] = column.into();
+    }
+    serde_json::from_value(keys).unwrap()
+}
+
+fn through(keys: Value) -> Hints {
+    Hints { mapping: Some(mapping(keys)), ..Hints::default() }
 }
 
 fn totals(currency: &str, [payments, paid, refunds, refunded]: [i64; 4]) -> Totals {
@@ -144,7 +156,8 @@ fn bills_of_payments_alone_and_of_refunds_alone_list_only_those() {
         `2026-12-30 10:00:00,`wx,`4201,`A,`SUCCESS,`CNY,`12.50,`茶, \"龙井\", 250g,`{\"a\":1,`\"b\":2},`0.08000\n总交易单数,总交易额\n`1,`12.50\n";
     let refunds = "交易时间,公众账号ID,微信订单号,商户订单号,交易状态,退款申请时间,微信退款单号,退款金额,退款状态,订单金额,申请退款金额\n\
         `2026-11-02 10:00:00,`wx,`4201,`A,`REFUND,`2026-12-30 11:00:00,`5001,`1.00,`PROCESSING,`0.00,`2.00\n总交易单数,申请退款总金额\n`1,`2.00\n";
-    let ((paid, _), (refunded, rows)) = (read_with(payments, &[]).unwrap(), read_with(refunds, &[]).unwrap());
+    let ((paid, _), (refunded, rows)) =
+        (read_with(payments, &Hints::default()).unwrap(), read_with(refunds, &Hints::default()).unwrap());
     assert_eq!(
         (&paid.totals[0], &refunded.totals[0]),
         (&totals("CNY", [1, 1250, 0, 0]), &totals("CNY", [0, 0, 1, 200]))
@@ -197,18 +210,82 @@ fn a_flaw_is_named_with_its_line_and_its_value() {
 
 #[test]
 fn what_a_later_row_shows_of_the_spelling_holds_for_the_earlier_ones() {
-    let mapping = json!({"time": "when", "amount": "sum", "reference": "order", "currency": "kwd", "timezone": "UTC"});
-    let mut mapping: [ColumnMapping; 1] = [serde_json::from_value(mapping).unwrap()];
+    let mapping = through(json!({"currency": "kwd"}));
     let (first, second) = ("When;Order;Sum\n01/02/2026 10:00;A;1.250\n", "01/13/2026 10:00;B;0,500\n");
     let (summary, rows) = read_with(format!("{first}{second}"), &mapping).unwrap();
     assert_eq!((summary.totals[0].paid, rows[1].at.since(rows[0].at).as_secs() / 86_400), (1_250_500, 11));
     assert_eq!(read_with(first, &mapping).unwrap_err().kind, FlawKind::UnclearAmount);
-    (mapping[0].decimal, mapping[0].day_first) = (Some('.'), Some(true));
+    let mapping = through(json!({"currency": "kwd", "decimal": ".", "day_first": true}));
     let twice = read_with(format!("{first}01/02/2026 10:00;A;1.250\n"), &mapping).unwrap().1;
     assert!(
         twice[0].amount.value == 1250 && twice[0].key != twice[1].key,
         "rows without a number that say the same are two"
     );
+}
+
+#[test]
+fn the_saved_mapping_that_explains_most_is_taken_and_a_given_one_is_the_only_way() {
+    let file = "When,Order,Sum,Type\n2026-12-20 10:00,A,30.00,Sale\n2026-12-20 11:00,A,30.00,Back\n";
+    let bank = json!({"currency": "EUR"});
+    let card = json!({"currency": "EUR", "kind": "Type", "payments": ["Sale"], "refunds": ["Back"]});
+    let saved = |all: [(&str, &Value); 2]| Hints {
+        saved: all.map(|(name, keys)| (name.into(), mapping(keys.clone()))).into(),
+        ..Hints::default()
+    };
+    for all in [[("bank", &bank), ("card", &card)], [("card", &card), ("the same", &card)]] {
+        assert_eq!(read_with(file, &saved(all)).unwrap().0.totals, [totals("EUR", [1, 3000, 1, 3000])]);
+    }
+    let tie = read_with(file, &saved([("bank", &bank), ("swiss", &json!({"currency": "CHF"}))])).unwrap_err();
+    assert_eq!((tie.kind, &*tie.value, &*tie.expected), (FlawKind::TwoMappings, "bank", "swiss"));
+
+    let mut loose = mapping(bank);
+    (loose.time, loose.amount, loose.reference) = ("交易时间".into(), "订单金额".into(), Some("商户订单号".into()));
+    let hints = Hints { saved: vec![("loose".into(), loose.clone())], ..Hints::default() };
+    assert_eq!(read_with(wechat(), &hints).unwrap().0.format, Format::Wechat);
+    let misspelt = Hints { mapping: Some(ColumnMapping { amount: "金额".into(), ..loose }), ..Hints::default() };
+    assert_eq!(read_with(wechat(), &misspelt).unwrap_err().kind, FlawKind::MissingColumn);
+}
+
+#[test]
+fn a_workbook_is_refused_if_a_second_sheet_is_a_statement_too() {
+    let with = |second: &str| {
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        for text in [ITEMIZED, second] {
+            let sheet = workbook.add_worksheet();
+            for (line, row) in (0..).zip(text.lines()) {
+                sheet.write_row(line, 0, row.split(',').take(8)).unwrap();
+            }
+        }
+        read(workbook.save_to_buffer().unwrap())
+    };
+    assert_eq!(with("Checked by,on\nFinance,Monday"), read(ITEMIZED));
+    assert_eq!(with(&ITEMIZED.replace("txn_", "txn_9")).unwrap_err().kind, FlawKind::SeveralSheets);
+}
+
+#[test]
+fn a_quotation_mark_in_a_product_s_name_does_not_spoil_a_bill() {
+    let whole = wechat();
+    let column = whole.lines().next().unwrap().split(',').position(|name| name == "商品名称").unwrap();
+    let name = whole.lines().nth(1).unwrap().split(',').nth(column).unwrap();
+    assert!(name.len() > 1);
+    assert_eq!(read(whole.replacen(name, "`显示器,\"27寸", 1)), read(&whole));
+}
+
+#[test]
+fn a_dated_total_a_last_figure_that_is_cut_and_numbers_that_became_zeros_are_noticed() {
+    let read = |end: &str| {
+        let rows = "A,2026-12-20,10.00\nB,2026-12-20,20.50\nC,2026-12-20,30.00\n";
+        read_with(format!("Order,When,Sum\n{rows}{end}"), &through(json!({"currency": "EUR"})))
+    };
+    let (summary, _) = read("Total,2026-12-20,60.50\n").unwrap();
+    assert_eq!((summary.totals_checked, summary.totals), (true, vec![totals("EUR", [3, 6050, 0, 0])]));
+    for cut in ["17", "170.", "170.2"] {
+        assert!(read(&format!("D,2026-12-20,{cut}")).is_err(), "{cut}");
+    }
+    assert_eq!(read("D,2026-12-20,17").unwrap_err().kind, FlawKind::ShortFigure);
+    assert!(read("D,2026-12-20,170.25").is_ok() && read("D,2026-12-20,17\n").is_ok());
+    let (summary, rows) = read("20261220123456700000,2026-12-20,1.00\n20261220123456900000,2026-12-20,1.00\n").unwrap();
+    assert_eq!((summary.damaged_rows, summary.lists_payments, rows.len()), (2, None, 3));
 }
 
 #[test]

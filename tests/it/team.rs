@@ -7,7 +7,27 @@ use evenkeel_protocol::{Acted, AuditEvent, Deed, Incident, Role, ask};
 use evenkeel_sandbox::{Quirk, Service};
 use evenkeel_tests::{Shop, Staff, Store, on_every_engine};
 
-on_every_engine!(a_case_is_assigned_noted_and_snoozed_without_changing_its_records, each_reveal_is_audited);
+on_every_engine!(
+    a_case_is_assigned_noted_and_snoozed_without_changing_its_records,
+    each_reveal_is_audited,
+    a_note_stays_however_much_follows_it
+);
+
+async fn a_note_stays_however_much_follows_it(store: &Store) {
+    Shop::new(store).await.place("A", &[]).await;
+    let support = Staff::new(&store.db, Role::Support).await;
+    support.act(Deed::Note { case: "A".into() }, 0).await;
+    let reveals = store.db.transact(|tx| {
+        Box::pin(async move {
+            for _ in 0..200 {
+                evenkeel_console::audit::append(tx, "operator", Some("A"), &AuditEvent::Revealed).await?;
+            }
+            Ok(())
+        })
+    });
+    reveals.await.unwrap();
+    assert!(format!("{:?}", support.case("A").await.timeline).contains("Note {"));
+}
 
 async fn a_case_is_assigned_noted_and_snoozed_without_changing_its_records(store: &Store) {
     let shop = Shop::new(store).await;

@@ -103,8 +103,10 @@ async fn any_number_finds_its_case_however_it_is_pasted(store: &Store) {
     shop.place("20261231-0912", &[]).await;
     let charge = shop.sandbox.books().succeeded(Payments, "20261231-0912").await.unwrap().remove(0);
     let message = shop.sandbox.books().events("20261231-0912").await.unwrap().remove(0).id;
-    let viewer = Staff::new(&store.db, Role::Viewer).await;
+    let refund = store.db.transact(|tx| Box::pin(evenkeel_orders::refund(tx, "20261231-0912", Some(1))));
+    let (viewer, (refund, _)) = (Staff::new(&store.db, Role::Viewer).await, refund.await.unwrap());
     for (text, by) in [
+        (refund.as_str(), MatchedBy::Saga),
         ("20261231-0912", MatchedBy::Order),
         (" #2026 1231-09\n", MatchedBy::Order),
         ("２０２６１２３１－０９１２\u{200b}", MatchedBy::Order),

@@ -25,7 +25,7 @@ pub struct Shelf {
 impl Shelf {
     /// Each order has a row in each table that grows with orders. A fifth of the open ones are paid and blocked, and
     /// are spread evenly through history. The others are the latest: three fifths wait for their customer, and one
-    /// fifth's payment is unknown.
+    /// fifth's payment is unknown. A tenth of the finished sagas are refunds.
     pub async fn new(engine: Engine, orders: i64, open: i64) -> Self {
         let store = Store::new(engine).await;
         Shop::new(&store).await.place("A", &[]).await;
@@ -40,6 +40,7 @@ impl Shelf {
             format!("CASE {old} WHEN n % 4 = 0 THEN {unknown} ELSE {waiting} END")
         };
         let saga = [
+            by_lot("CASE WHEN n % 10 = 7 THEN 'refund' ELSE 'checkout' END", ["'checkout'"; 3]),
             by_lot("'fulfil'", ["'payment'", "'payment'", "'fulfil'"]),
             by_lot("'done'", ["'waiting'", "'unknown'", "'blocked'"]),
             by_lot("'queued'", ["'pending'", "'outcome_unknown'", "'refused'"]),
@@ -49,11 +50,11 @@ impl Shelf {
         ];
         let tables = [
             (
-                "ek_sagas (id, name, saga_key, subject, definition_id, input, correlation_id, created_at, progress, direction,
-                           amount, unit, version, since, stuck_at, lane, step, state, cause, risk, due_at, finished_at)",
-                format!("k, 'checkout', k, k, '', '', k, {at}, '', 'forward', n % 9973, 'CNY', 4, {at}, {at} + 300000, '', {}", saga.join(", ")),
+                "ek_sagas (id, saga_key, subject, definition_id, input, correlation_id, created_at, progress, direction,
+                           amount, unit, version, since, stuck_at, lane, name, step, state, cause, risk, due_at, finished_at)",
+                format!("k, k, k, '', '', k, {at}, '', 'forward', n % 9973, 'CNY', 4, {at}, {at} + 300000, '', {}", saga.join(", ")),
             ),
-            ("ek_audit", format!("n, {at}, 'admin', k, '{{}}', ''")),
+            ("ek_audit", format!("n, {at}, 'admin', k, 'note', '{{}}', ''")),
             ("ek_orders", format!("k, k, 1, 'CNY', 0, k, {at}")),
             ("ek_requests", format!("k, 'submit_order', 'shop', '', '', k, {at}")),
             ("ek_entries", format!("n, k, 1, 'CNY', 'payment', k, 1, k, k, NULL, {at}")),
@@ -81,7 +82,7 @@ impl Shelf {
     }
 
     fn any_order(&self) -> i64 {
-        FIRST + rand::random_range(100..self.orders)
+        FIRST + rand::random_range(1000..self.orders)
     }
 
     async fn search(&self, digits: usize) {
@@ -110,7 +111,8 @@ impl Shelf {
     async fn browse(&self, book: Book) {
         let number = self.any_order();
         let after = Some(Cursor(self.epoch + number, number.to_string()));
-        assert_eq!(self.staff.ask(ask::Browse { listing: Listing::of(book), after }).await.unwrap().lines.len(), 50);
+        let listing = Listing { name: (book == Book::Sagas).then(|| "refund".into()), ..Listing::of(book) };
+        assert_eq!(self.staff.ask(ask::Browse { listing, after }).await.unwrap().lines.len(), 50);
     }
 }
 
@@ -142,7 +144,7 @@ pub async fn with_history(engine: Engine, orders: i64) -> Vec<Row> {
     compare!("A case", 2.0, |shelf| shelf.staff.case("A"));
     compare!("Open records, first page", 2.0, |shelf| shelf.open_records(0));
     compare!("Open records, last page", 2.0, |shelf| shelf.open_records(199));
-    for book in [Book::Orders, Book::Outbox, Book::Ledger] {
+    for book in [Book::Orders, Book::Sagas, Book::Outbox, Book::Ledger] {
         compare!(format!("{book:?}, any page"), 2.0, |shelf| shelf.browse(book));
     }
     compare!("Audit log, any page", 2.0, |shelf| shelf.audit());

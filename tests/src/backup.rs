@@ -48,4 +48,25 @@ impl Store {
         store.db.migrate().await.unwrap();
         store
     }
+
+    /// Its clock is where it was when the fixture was saved.
+    pub async fn of_fixture(name: &str, version: i64, engine: Engine) -> Self {
+        let store = Self::restored(engine, &fixture(name, version, engine)).await;
+        let (then, now) = (store.db.last_written_at().await.unwrap().unwrap(), store.db.now().await.unwrap());
+        store.db.set_clock_offset_ms(then.0 - now.0);
+        store
+    }
+
+    pub async fn save_as_fixture(&self, name: &str) {
+        // Comments, and commands that only the newest clients know.
+        let left_out = ["--", "\\restrict", "\\unrestrict", "/*M!"];
+        let is_kept = |line: &&str| !line.is_empty() && !left_out.iter().any(|start| line.starts_with(start));
+        let (text, path) = (dump(&self.url).await, fixture(name, evenkeel_core::db::SCHEMA_VERSION, self.engine));
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, Vec::from_iter(text.lines().filter(is_kept)).join("\n") + "\n").unwrap();
+    }
+}
+
+fn fixture(name: &str, version: i64, engine: Engine) -> std::path::PathBuf {
+    crate::repository(&format!("tests/formats/{version}/{name}.{engine:?}.sql").to_lowercase())
 }

@@ -8,6 +8,7 @@ mod day;
 mod managing;
 mod office;
 mod reconciling;
+mod resolving;
 mod sagas;
 mod screens;
 mod stories;

@@ -136,7 +136,7 @@ async fn a_manager_finds_yesterdays_worst_hour_and_exports_the_week() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn an_alert_is_a_notification_when_it_starts_and_when_it_ends() {
+async fn an_alert_is_a_notification_when_it_starts_and_when_it_ends_and_so_is_a_dead_server() {
     let (screen, store) = (Screen::take().await, postgres().await);
     let mut command = tokio::process::Command::new("dbus-monitor");
     let mut monitor =
@@ -145,7 +145,7 @@ async fn an_alert_is_a_notification_when_it_starts_and_when_it_ends() {
     let mut next_title = async || {
         let title = async {
             while let Some(line) = lines.next_line().await.unwrap() {
-                if line.contains("a person") {
+                if line.contains("a person") || line.contains("not answer") {
                     return line.trim().to_owned();
                 }
             }
@@ -155,12 +155,14 @@ async fn an_alert_is_a_notification_when_it_starts_and_when_it_ends() {
     };
     let office = Office::open(&store, |config| config).await;
     let window = office.app(&screen, "operator-1").await;
-    window.sees("Live ·").await;
+    window.click("Live · 1 worker alive").await;
+    window.find("//section[.//h2 = 'Workers']//tbody[count(tr) = 1]").await;
     office.place("A-1", &[(Service::Warehouse, Quirk::Refuse)], State::Blocked).await;
     assert_eq!(next_title().await, "string \"1 record needs a person\"");
     office.shop.steer("A-1", Steer::Retry).await.unwrap();
     assert_eq!(next_title().await, "string \"Over: 1 record needs a person\"");
+    assert_eq!(office.server.terminate().await, Some(0));
+    assert_eq!(next_title().await, "string \"Evenkeel does not answer\"");
     window.close().await;
-    office.close().await;
     store.finish().await;
 }

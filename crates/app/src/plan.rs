@@ -73,9 +73,9 @@ impl Plan {
                 plan.remotes.get(name).map(|remote| Provider { remote: remote.clone(), timeout, per_second }).zip(step);
             plan.providers.extend(provider.map(|provider| (name.clone(), provider)));
         }
-        for config::Subscription { name, topics, remote, concurrency, rate } in &config.subscriptions {
+        for subscription @ config::Subscription { topics, remote, concurrency, rate, .. } in &config.subscriptions {
             let config::Remote { timeout, give_up_after, .. } = *config.remote(remote, "a subscription's remote")?;
-            let name = name.as_ref().unwrap_or(remote);
+            let name = subscription.name();
             if evenkeel_core::outbox::is_internal(name)
                 || name.starts_with(repair::LANE)
                 || plan.subscriptions.iter().any(|other| other.name == *name)

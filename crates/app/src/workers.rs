@@ -48,9 +48,9 @@ impl Workers {
         } = plan;
         let steps: Vec<_> = providers.values().map(|(_, step)| step.clone()).collect();
         let flows = Flows::new(db, settings, remotes, &steps, checkout, sagas).await?;
-        for KnownRemote { name, listens, .. } in &known {
+        for remote @ KnownRemote { name, .. } in &known {
             let step = providers.get(name).map(|(_, step)| step);
-            db.transact(|tx| Box::pin(remotes::register(tx, name, step, *listens))).await?;
+            db.transact(|tx| Box::pin(remotes::register(tx, remote, step))).await?;
             if !bills.contains_key(name) {
                 db.transact(|tx| Box::pin(evenkeel_reconcile::bills::forget(tx, name))).await?;
             }
@@ -105,6 +105,9 @@ impl Workers {
             (self.sources.clone(), self.bills),
             |(sources, bills)| async move { evenkeel_reconcile::bills::pass(&sources, &bills).await },
         );
+        running.chore("lapsing proposals", Duration::from_mins(1), db.clone(), |db| async move {
+            evenkeel_console::lapse_proposals(&db).await.map(|()| 0)
+        });
         for shift in self.shifts {
             running.spawn(|stop| shift.run(stop));
         }
@@ -180,5 +183,20 @@ impl Running {
                 tracing::error!(%error, "a background task had failed");
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_task_that_dies_is_reported_while_the_others_go_on() {
+        let mut running = Running { stop: CancellationToken::new(), tasks: JoinSet::new() };
+        running.spawn(CancellationToken::cancelled_owned);
+        running.spawn(async |_| panic!("out of order"));
+        assert!(running.failure().await.contains("out of order"));
+        assert_eq!(running.tasks.len(), 1);
+        running.stop().await;
     }
 }

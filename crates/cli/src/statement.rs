@@ -10,10 +10,10 @@ use clap::Args;
 use evenkeel_app::config::Config;
 use evenkeel_console::reconciliation;
 use evenkeel_core::Db;
-use evenkeel_domain::{ColumnMapping, Flaw, Reconciled, Summary, Totals};
+use evenkeel_domain::{Flaw, Reconciled, Summary, Totals};
 use evenkeel_reconcile::differences::{self, Difference};
 use evenkeel_reconcile::statements::Handed;
-use evenkeel_statements::Statement;
+use evenkeel_statements::{Hints, Statement};
 use evenkeel_watch::{NoVault, Sources, remotes};
 use evenkeel_words::phrases::{discrepancy, flaw, remarks};
 use evenkeel_words::{amounts, count};
@@ -39,13 +39,14 @@ pub struct File {
 }
 
 impl File {
-    fn mapping(&self) -> Result<Option<ColumnMapping>> {
+    fn hints(&self) -> Result<Hints> {
         let read = |path: &PathBuf| {
             let mapping =
                 std::fs::read_to_string(path).map_err(anyhow::Error::from).and_then(|text| Ok(toml::from_str(&text)?));
             mapping.with_context(|| format!("cannot use the mapping {}", path.display()))
         };
-        self.mapping.as_ref().map(read).transpose()
+        let mapping = self.mapping.as_ref().map(read).transpose()?;
+        Ok(Hints { mapping, zone: self.timezone.clone(), ..Hints::default() })
     }
 
     fn refused(&self, why: &Flaw) -> anyhow::Error {
@@ -54,7 +55,7 @@ impl File {
     }
 
     pub fn read(&self) -> Result<()> {
-        let statement = Statement::open(&self.file, self.mapping()?.as_slice(), self.timezone.as_deref());
+        let statement = Statement::open(&self.file, &self.hints()?);
         let summary = statement.map_err(|why| self.refused(&why))?.summary;
         if self.json {
             println!("{}", described(&summary));
@@ -69,6 +70,7 @@ impl File {
     pub async fn reconcile(&self, db: &Db, config: &Config, remote: &str) -> Result<ExitCode> {
         let mut known = db.snapshot(|tx| Box::pin(remotes::all(tx))).await?;
         known.extend(config.known_remotes());
+        let metadata_key = known.iter().rfind(|it| it.name == remote).and_then(|it| it.metadata_key.clone());
         let names: std::collections::BTreeSet<_> =
             known.into_iter().filter(|it| it.answers).map(|it| it.name).collect();
         ensure!(
@@ -76,7 +78,8 @@ impl File {
             "no remote called {remote} takes payments; there are: {}",
             Vec::from_iter(names).join(", ")
         );
-        let (sources, mapping) = (Sources::new(db, Arc::new(NoVault), config.sources()), self.mapping()?);
+        let hints = Hints { metadata_key, ..self.hints()? };
+        let sources = Sources::new(db, Arc::new(NoVault), config.sources());
         sources.register().await?;
         let handed = &Handed {
             remote: remote.into(),
@@ -85,7 +88,7 @@ impl File {
             zone: self.timezone.clone(),
         };
         db.transact(|tx| Box::pin(reconciliation::note(tx, handed))).await?;
-        let outcome = evenkeel_reconcile::reconcile(&sources, handed, &self.file, mapping.as_ref()).await?;
+        let outcome = evenkeel_reconcile::reconcile(&sources, handed, &self.file, hints).await?;
         let reconciled = outcome.map_err(|why| self.refused(&why))?;
         let most = if self.json { MOST_IN_JSON } else { MOST_PRINTED };
         self.report(&reconciled, &db.snapshot(|tx| Box::pin(differences::open(tx, remote, most))).await?);

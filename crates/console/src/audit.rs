@@ -3,11 +3,11 @@
 use evenkeel_core::db::{Rows, Sql};
 use evenkeel_core::{Result, Tx, args, id, sql, valid};
 use evenkeel_domain::Timestamp;
-use evenkeel_protocol::{AuditEntry, AuditEvent, AuditFilter, AuditPage, ChainState};
+use evenkeel_protocol::{AuditEntry, AuditEvent, AuditFilter, AuditKind, AuditPage, ChainState};
 use serde::Deserialize;
 
 const PAGE: usize = 50;
-const MOST_IN_A_CASE: i64 = 200;
+const MOST_IN_A_CASE: usize = 200;
 const VERIFY_BATCH: i64 = 2000;
 
 #[derive(Deserialize)]
@@ -16,6 +16,7 @@ struct Row {
     created_at: Timestamp,
     actor: String,
     subject: Option<String>,
+    kind: String,
     event: String,
     hash: String,
 }
@@ -23,7 +24,7 @@ struct Row {
 impl Row {
     /// SHA-256 of the JSON array of the previous hash and this entry's fields.
     fn hash_after(&self, previous: &str) -> Result<String> {
-        id::fingerprint(&(previous, self.seq, self.created_at, &self.actor, &self.subject, &self.event))
+        id::fingerprint(&(previous, self.seq, self.created_at, &self.actor, &self.subject, &self.kind, &self.event))
     }
 }
 
@@ -46,12 +47,13 @@ pub async fn append(tx: &mut Tx<'_>, actor: &str, case: Option<&str>, event: &Au
         created_at: tx.now(),
         actor: actor.into(),
         subject: case.map(Into::into),
+        kind: event.kind().code().into(),
         event: serde_json::to_string(event)?,
         hash: String::new(),
     };
     let hash = row.hash_after(&previous)?;
-    let values = args![row.seq, row.created_at, row.actor, row.subject, row.event, hash];
-    tx.insert(Rows::new("ek_audit", "seq, created_at, actor, subject, event, hash").with(values)).await?;
+    let values = args![row.seq, row.created_at, row.actor, row.subject, row.kind, row.event, hash];
+    tx.insert(Rows::new("ek_audit", "seq, created_at, actor, subject, kind, event, hash").with(values)).await?;
     tx.execute(sql!("UPDATE ek_audit_head SET seq = ?, hash = ? WHERE id = 1", row.seq, hash)).await.map(drop)
 }
 
@@ -96,11 +98,12 @@ pub(crate) async fn page(tx: &mut Tx<'_>, filter: &AuditFilter, before: Option<i
         let last =
             rows(tx, sql!("WHERE seq = ?", before)).await?.pop().map_or(Timestamp(i64::MAX), |row| row.created_at);
         let (from, to) = (filter.from.unwrap_or_default(), filter.to.map_or(last, |to| last.min(Timestamp(to.0 - 1))));
-        let by = filter
-            .actor
-            .as_ref()
-            .map(|actor| sql!("[by ek_audit_actor] WHERE actor = ? AND", actor))
-            .unwrap_or(sql!("[by ek_audit_time] WHERE"));
+        let by = match (&filter.actor, filter.kind.map(AuditKind::code)) {
+            (Some(actor), Some(kind)) => sql!("[by ek_audit_actor_kind] WHERE actor = ? AND kind = ? AND", actor, kind),
+            (Some(actor), None) => sql!("[by ek_audit_actor] WHERE actor = ? AND", actor),
+            (None, Some(kind)) => sql!("[by ek_audit_kind] WHERE kind = ? AND", kind),
+            (None, None) => sql!("[by ek_audit_time] WHERE"),
+        };
         by.then(sql!(
             "created_at BETWEEN ? AND ? AND (created_at < ? OR seq < ?) ORDER BY created_at DESC, seq DESC",
             from,
@@ -118,12 +121,19 @@ pub(crate) async fn page(tx: &mut Tx<'_>, filter: &AuditFilter, before: Option<i
     })
 }
 
-/// The latest entries about one case, oldest first.
+/// The latest entries about one case, oldest first. Checks and refusals, however many, do not push its notes out.
 pub(crate) async fn about(tx: &mut Tx<'_>, case: &str) -> Result<Vec<AuditEntry>> {
-    let rows = rows(tx, sql!("WHERE subject = ? ORDER BY seq DESC LIMIT ?", case, MOST_IN_A_CASE)).await?;
-    Ok(rows.into_iter().rev().map(Into::into).collect())
+    let latest = |condition| {
+        let order = sql!("ORDER BY seq DESC LIMIT ?", MOST_IN_A_CASE as i64);
+        sql!("[by ek_audit_subject] WHERE subject = ?", case).then(condition).then(order)
+    };
+    let mut found = rows(tx, latest(Sql::default())).await?;
+    if let Some(oldest) = found.get(MOST_IN_A_CASE - 1).map(|row| row.seq) {
+        found.extend(rows(tx, latest(sql!("AND seq < ? AND kind = ?", oldest, AuditKind::Note.code()))).await?);
+    }
+    Ok(found.into_iter().rev().map(Into::into).collect())
 }
 
 async fn rows(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Row>> {
-    tx.all(sql!("SELECT seq, created_at, actor, subject, event, hash FROM ek_audit").then(condition)).await
+    tx.all(sql!("SELECT seq, created_at, actor, subject, kind, event, hash FROM ek_audit").then(condition)).await
 }

@@ -14,7 +14,6 @@ use crate::mask;
 const PAGE: usize = 50;
 /// No index is kept by amount, so that order reads the whole of its period.
 const MOST_DAYS_BY_AMOUNT: u64 = 31;
-pub(crate) const FINISHED: [State; 3] = [State::Done, State::Undone, State::WrittenOff];
 
 /// How a book's table has its lines.
 struct Table {
@@ -114,7 +113,7 @@ fn parts(table: &Table, listing: &Listing) -> Vec<Sql> {
         (Book::Ledger, _) => vec![sql!("[by ek_entries_time] WHERE 1 = 1")],
         (_, Some(state)) if state.is_finished() => vec![ended(state)],
         (_, Some(state)) => vec![sql!(format!("{open} AND state = ?"), state)],
-        (_, None) => FINISHED.map(ended).into_iter().chain([open.into()]).collect(),
+        (_, None) => State::FINISHED.map(ended).into_iter().chain([open.into()]).collect(),
     }
 }
 

@@ -68,7 +68,10 @@ impl Console {
                 reply(ask, self.read(|tx| Box::pin(books::page(tx, &ask.listing, ask.after.as_ref()))).await?)
             }
             R::GetCase(ask) => reply(ask, self.case(&ask.key, user.role).await?),
-            R::Reveal(ask) => reply(ask, self.write(|tx| Box::pin(case::reveal(tx, permit, &ask.case))).await?),
+            R::Reveal(ask) => {
+                let watched = &self.live(&ask.case).await?.map(|(_, live)| live.details).unwrap_or_default();
+                reply(ask, self.write(|tx| Box::pin(case::reveal(tx, permit, &ask.case, watched))).await?)
+            }
             R::Search(ask) => reply(ask, self.read(|tx| Box::pin(search::search(tx, &ask.text, user.role))).await?),
             R::SearchSources(ask) => {
                 reply(ask, search::search_sources(&self.sources, &ask.text).await.map_err(failure)?)
@@ -142,12 +145,17 @@ impl Console {
 
     /// The sources are read outside any transaction of our own.
     async fn case(&self, key: &str, role: Role) -> Result<Case, Failure> {
-        let mut live = None;
-        if let Some(id) = RowId::of_case(key).filter(|_| evenkeel_core::valid::key("case", key).is_ok()) {
-            let stamp = self.read(|tx| Box::pin(case::stamp(tx, &id))).await?;
-            live = Some((id.clone(), self.sources.case(&id, stamp).await.map_err(failure)?));
-        }
+        let live = self.live(key).await?;
         self.read(|tx| Box::pin(case::case(tx, key, live, role))).await?
+    }
+
+    /// What the sources have of a case, if it is a watched one.
+    async fn live(&self, key: &str) -> Result<Option<(RowId, evenkeel_watch::LiveCase)>, Failure> {
+        let Some(id) = RowId::of_case(key).filter(|_| evenkeel_core::valid::key("case", key).is_ok()) else {
+            return Ok(None);
+        };
+        let stamp = self.read(|tx| Box::pin(case::stamp(tx, &id))).await?;
+        Ok(Some((id.clone(), self.sources.case(&id, stamp).await.map_err(failure)?)))
     }
 
     /// Nothing leaves until its audit entry has committed.

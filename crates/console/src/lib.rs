@@ -26,6 +26,8 @@ mod sign_in;
 pub mod sources;
 pub mod user;
 
+pub use self::action::approval::lapse_proposals;
+
 use std::sync::Arc;
 use std::time::Duration;
 

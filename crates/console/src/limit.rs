@@ -16,7 +16,7 @@ pub async fn set(tx: &mut Tx<'_>, actor: &str, limit: &Limit) -> Result<()> {
     valid::text("unit", &unit, valid::UNIT_BYTES)?;
     valid::number("per_order", per_order, 0)?;
     valid::number("per_day", per_day, 0)?;
-    let before = tx.optional(sql!("SELECT per_order, per_day FROM ek_limits WHERE unit = ? [lock]", unit)).await?;
+    let before = lock(tx, &unit).await?;
     let row = Rows::new("ek_limits", "unit, per_order, per_day").with(args![unit, per_order, per_day]);
     tx.upsert(row, "unit", Some("per_order = [new per_order], per_day = [new per_day]")).await?;
     audit::append(tx, actor, None, &AuditEvent::LimitSet { unit, per_order, per_day, before }).await
@@ -25,10 +25,13 @@ pub async fn set(tx: &mut Tx<'_>, actor: &str, limit: &Limit) -> Result<()> {
 /// From then on, every amount in the unit needs a second person.
 pub(crate) async fn remove(tx: &mut Tx<'_>, actor: &str, unit: &str) -> Result<()> {
     valid::text("unit", unit, valid::UNIT_BYTES)?;
-    if tx.execute(sql!("DELETE FROM ek_limits WHERE unit = ?", unit)).await? == 0 {
-        return Err(Refusal::NoSuchRecord.into());
-    }
-    audit::append(tx, actor, None, &AuditEvent::LimitRemoved { unit: unit.into() }).await
+    let (per_order, per_day) = lock(tx, unit).await?.ok_or(Refusal::NoSuchRecord)?;
+    tx.execute(sql!("DELETE FROM ek_limits WHERE unit = ?", unit)).await?;
+    audit::append(tx, actor, None, &AuditEvent::LimitRemoved { unit: unit.into(), per_order, per_day }).await
+}
+
+async fn lock(tx: &mut Tx<'_>, unit: &str) -> Result<Option<(i64, i64)>> {
+    tx.optional(sql!("SELECT per_order, per_day FROM ek_limits WHERE unit = ? [lock]", unit)).await
 }
 
 pub async fn all(tx: &mut Tx<'_>) -> Result<Vec<Limit>> {

@@ -16,6 +16,11 @@ pub(crate) fn account(name: &str) -> String {
     }
 }
 
+/// A watched table's error is its kind and then a message, which may quote anything that the shop was working on.
+pub(crate) fn error(text: &str) -> String {
+    text.split_once(": ").map_or(text.into(), |(kind, _)| format!("{kind}: •••"))
+}
+
 pub fn refusal(mut refusal: Refusal) -> Refusal {
     if let Refusal::InsufficientBalance { account: name, .. }
     | Refusal::BalanceOverflow { account: name }

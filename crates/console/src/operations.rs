@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evenkeel_core::worker::pause;
+use evenkeel_core::worker::{pause, presence};
 use evenkeel_core::{Result, Tx, id, outbox};
 use evenkeel_protocol::{AuditEvent, Deed, Destination, Effect, Operations, RemoteTest};
 use evenkeel_watch::probes::{self, Probe};
@@ -14,6 +14,7 @@ pub(crate) async fn operations(tx: &mut Tx<'_>) -> Result<Operations> {
         destinations: destinations(tx).await?,
         bulks: bulk::latest(tx).await?,
         alerts: alerts::latest(tx).await?,
+        workers: presence::all(tx).await?,
     })
 }
 

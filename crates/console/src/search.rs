@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::mask;
 
 /// What is matched, the indexed column, the case's key, and where the two are.
-const PLACES: [(MatchedBy, &str, &str, &str); 15] = [
+const PLACES: [(MatchedBy, &str, &str, &str); 16] = [
     (MatchedBy::Order, "order_no", "order_no", "ek_orders"),
     (MatchedBy::Reference, "id", "subject", "ek_sagas"),
     (
@@ -23,6 +23,7 @@ const PLACES: [(MatchedBy, &str, &str, &str); 15] = [
         "s.subject",
         "ek_saga_log l [by ek_saga_log_remote] JOIN ek_sagas s ON s.id = l.saga_id",
     ),
+    (MatchedBy::Saga, "saga_key", "subject", "ek_sagas [by ek_sagas_key]"),
     (MatchedBy::Request, "request_key", "subject", "ek_requests"),
     (MatchedBy::Message, "message_id", "COALESCE(subject, message_id)", "ek_outbox [by ek_outbox_message]"),
     (MatchedBy::Customer, "customer", "order_no", "ek_orders [by ek_orders_customer]"),

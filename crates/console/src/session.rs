@@ -29,6 +29,10 @@ pub(crate) struct Permit<'u> {
 }
 
 impl User {
+    /// Who the workers are when they try whether a proposal could still be approved. They commit no deed.
+    pub fn of_workers() -> Self {
+        Self { name: "(workers)".into(), role: Role::Approver, token_hash: String::new() }
+    }
     pub fn permit(&self, permission: Permission) -> Result<Permit<'_>, Refusal> {
         if self.role.may(permission) {
             Ok(Permit { user: self, is_second_person: false })

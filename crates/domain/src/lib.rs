@@ -20,7 +20,7 @@ pub use outcome::{Answer, Fault, Happening, Receipt, Undo};
 pub use record::{AgeBand, Cause, Filter, Kind, Record, Risk, State, Tally};
 pub use refusal::{Problem, Refusal};
 pub use remote::{
-    Acceptance, Bill, Bills, Callback, CallbackError, Destination, Envelope, Headers, KnownRemote, Remote,
+    Acceptance, Bill, Bills, Callback, CallbackError, Destination, Envelope, Headers, KnownRemote, Remote, Worker,
 };
 pub use saga::{Action, Call, Direction, Reference, Step};
 pub use statement::{

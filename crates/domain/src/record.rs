@@ -41,8 +41,10 @@ codes! {
 }
 
 impl State {
+    pub const FINISHED: [Self; 3] = [Self::Done, Self::Undone, Self::WrittenOff];
+
     pub fn is_finished(self) -> bool {
-        matches!(self, Self::Done | Self::Undone | Self::WrittenOff)
+        Self::FINISHED.contains(&self)
     }
 
     /// Whether a record is known to be due and not finished. Only such a record is backlog, or has an age that counts.

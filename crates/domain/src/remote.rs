@@ -59,6 +59,15 @@ pub struct Bill {
     pub quiet: Option<std::ops::Range<Timestamp>>,
 }
 
+/// A process that is working off the queues.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Worker {
+    pub host: String,
+    pub process: i64,
+    /// Since when it has been in touch without a break.
+    pub started_at: crate::Timestamp,
+}
+
 /// A remote that a worker has been started with.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct KnownRemote {
@@ -67,6 +76,8 @@ pub struct KnownRemote {
     pub answers: bool,
     /// It takes messages, such as repairs.
     pub listens: bool,
+    /// The metadata under which the shop gives Stripe its order's number, if it has named one.
+    pub metadata_key: Option<String>,
 }
 
 /// What a remote reports without being asked.

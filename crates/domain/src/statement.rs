@@ -67,8 +67,14 @@ codes! {
         UnknownColumns,
         MissingColumn,
         BadMapping,
+        /// Two saved ones fit equally well.
+        TwoMappings,
+        /// More than one of a workbook's sheets is a statement.
+        SeveralSheets,
         BadZone,
         Truncated,
+        /// It ends within a line, in a figure that has fewer decimals than all above it.
+        ShortFigure,
         NoSummary,
         TotalDiffers,
         BadRow,

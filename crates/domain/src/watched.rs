@@ -30,6 +30,10 @@ impl RowId {
         rest.split_once('/').map(|(table, key)| Self::new(source, table, key))
     }
 
+    pub fn shares_table_with(&self, other: &Self) -> bool {
+        (&self.source, &self.table) == (&other.source, &other.table)
+    }
+
     /// Whether it can be stored, and so be listed and opened.
     pub fn fits(&self) -> bool {
         !self.key.is_empty() && self.to_string().len() <= Self::BYTES && !self.key.contains(char::is_control)

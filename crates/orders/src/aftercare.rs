@@ -75,8 +75,8 @@ pub fn refundable(checkout: &Run, payment: &Entry, amount: i64) -> Result<(), Re
 
 /// [`Orders::refund_in`] for a program that has no checkout of its own. It goes by the latest that was stored.
 pub async fn refund(tx: &mut Tx<'_>, order_no: &str, amount: Option<i64>) -> Result<(String, i64)> {
-    let steps = saga::latest_definition(tx, CHECKOUT).await?.into_iter().flat_map(|checkout| checkout.steps);
-    let provider = steps.into_iter().find(|step| step.takes_money).ok_or(Refusal::NotPaid)?;
+    let checkout = saga::latest_definition(tx, CHECKOUT).await?.ok_or(Refusal::NotPaid)?;
+    let provider = checkout.steps[checkout.payment_step().ok_or(Refusal::NotPaid)?].clone();
     let declared = Declared::store_in(tx, Refund(provider)).await?;
     start_refund(tx, &declared, order_no, amount, None).await
 }

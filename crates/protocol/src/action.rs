@@ -253,3 +253,8 @@ impl Deed {
         self.evidence().is_some() || matches!(self, Self::WriteOff { .. })
     }
 }
+
+impl Proposal {
+    /// The oldest are listed, and the others only counted.
+    pub const MOST_LISTED: usize = 200;
+}

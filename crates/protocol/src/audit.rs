@@ -1,6 +1,28 @@
-use evenkeel_domain::{ColumnMapping, Refusal, Timestamp};
+use evenkeel_domain::{ColumnMapping, Refusal, Timestamp, codes};
 
 use crate::{BulkAction, Decision, Deed, Effect, Export, Policy, Role, messages};
+
+codes! {
+    /// What the log can be narrowed to. Each entry stores its own.
+    pub enum AuditKind {
+        Refund,
+        /// Of a ledger's entry, and corrections.
+        Compensation,
+        Outcome,
+        WriteOff,
+        /// Checks, retries, cancellations and repairs, one by one or in bulk, and pauses.
+        Steering,
+        Approval,
+        Note,
+        Assignment,
+        Reveal,
+        Export,
+        Statement,
+        Settings,
+        SignIn,
+        Refusal,
+    }
+}
 
 messages! {
     /// Its JSON is what the audit log stores and hashes.
@@ -14,7 +36,7 @@ messages! {
         UserEnabled { name: String },
         PasswordSet { name: String },
         LimitSet { unit: String, per_order: i64, per_day: i64, before: Option<(i64, i64)> },
-        LimitRemoved { unit: String },
+        LimitRemoved { unit: String, per_order: i64, per_day: i64 },
         PolicySet { before: Box<Policy>, after: Box<Policy> },
         /// The customer and the payloads of the entry's case were shown.
         Revealed,
@@ -51,6 +73,7 @@ messages! {
     #[derive(Default)]
     pub struct AuditFilter {
         pub actor: Option<String>,
+        pub kind: Option<AuditKind>,
         pub from: Option<Timestamp>,
         pub to: Option<Timestamp>,
     }
@@ -71,7 +94,59 @@ messages! {
     }
 }
 
+impl Deed {
+    fn kind(&self) -> AuditKind {
+        match self {
+            Self::Refund { .. }
+            | Self::RowRefunded { .. }
+            | Self::RefundOrder { .. }
+            | Self::RefundedElsewhere { .. }
+            | Self::Reopen { .. } => AuditKind::Refund,
+            Self::Compensate { .. } | Self::Correct { .. } => AuditKind::Compensation,
+            Self::Attest { .. } => AuditKind::Outcome,
+            Self::WriteOff { .. } => AuditKind::WriteOff,
+            Self::Note { .. } => AuditKind::Note,
+            Self::Assign { .. } | Self::Snooze { .. } => AuditKind::Assignment,
+            Self::Check { .. }
+            | Self::Retry { .. }
+            | Self::Undo { .. }
+            | Self::GoOn { .. }
+            | Self::Redeliver { .. }
+            | Self::Ask { .. }
+            | Self::Repair { .. }
+            | Self::Pause { .. }
+            | Self::Resume { .. } => AuditKind::Steering,
+        }
+    }
+}
+
 impl AuditEvent {
+    pub fn kind(&self) -> AuditKind {
+        match self {
+            Self::Acted { deed, .. } => deed.kind(),
+            Self::BulkStarted { .. } | Self::BulkStopped { .. } => AuditKind::Steering,
+            Self::Proposed { .. } | Self::Decided { .. } => AuditKind::Approval,
+            Self::Revealed => AuditKind::Reveal,
+            Self::Exported { .. } => AuditKind::Export,
+            Self::StatementHandedIn { .. } | Self::StatementWithdrawn { .. } | Self::MappingSet { .. } => {
+                AuditKind::Statement
+            }
+            Self::SignedIn => AuditKind::SignIn,
+            Self::SignInRefused | Self::Forbidden { .. } | Self::Refused { .. } => AuditKind::Refusal,
+            Self::UserAdded { .. }
+            | Self::RoleChanged { .. }
+            | Self::UserDisabled { .. }
+            | Self::UserEnabled { .. }
+            | Self::PasswordSet { .. }
+            | Self::LimitSet { .. }
+            | Self::LimitRemoved { .. }
+            | Self::PolicySet { .. }
+            | Self::Unsubscribed { .. }
+            | Self::SourceSaved { .. }
+            | Self::SourceRemoved { .. }
+            | Self::SourceTried { .. } => AuditKind::Settings,
+        }
+    }
     pub fn evidence(&self) -> Option<String> {
         match self {
             Self::Acted { deed, .. } | Self::Proposed { deed, .. } => deed.evidence(),

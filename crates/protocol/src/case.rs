@@ -134,6 +134,8 @@ codes! {
     pub enum MatchedBy {
         Order,
         Reference,
+        /// The key of a saga that is no order, such as a refund's number.
+        Saga,
         Provider,
         Request,
         Message,
@@ -181,7 +183,6 @@ messages! {
         /// What the person and the remote each say was moved.
         pub claimed: Option<Amount>,
         pub moved: Option<Amount>,
-        pub since: Timestamp,
         pub write_off: Option<Offer>,
     }
 
@@ -238,7 +239,6 @@ messages! {
         pub name: String,
         pub state: State,
         pub cause: Cause,
-        pub detail: Option<String>,
         pub direction: Direction,
         /// When a worker will next call, unless one is calling now.
         pub due: Option<Timestamp>,
@@ -260,7 +260,6 @@ messages! {
         pub topic: String,
         pub subscription: String,
         pub state: State,
-        pub cause: Cause,
         pub detail: Option<String>,
         pub attempts: i64,
         pub retry: Offer,

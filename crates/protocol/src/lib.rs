@@ -19,7 +19,7 @@ mod user;
 pub use action::{
     Acted, Attested, Decision, Deed, Difference, Effect, Movement, Offer, PlannedCall, PlannedRepair, Proposal,
 };
-pub use audit::{AuditEntry, AuditEvent, AuditFilter, AuditPage, ChainState};
+pub use audit::{AuditEntry, AuditEvent, AuditFilter, AuditKind, AuditPage, ChainState};
 pub use books::{Book, Cursor, Export, Line, Lines, Listing, Sort};
 pub use case::{
     Advice, Answers, AttestationView, Case, CustomerLine, DeliveryView, EntryView, Hit, Incident, LineView, MatchedBy,

@@ -1,6 +1,6 @@
 //! Clearing up after an outage: destinations, bulk actions and alerts.
 
-use evenkeel_domain::{Amount, Timestamp, codes};
+use evenkeel_domain::{Amount, Timestamp, Worker, codes};
 
 use crate::{Group, Permission, messages};
 
@@ -42,6 +42,7 @@ messages! {
         /// The latest first, as are the alerts.
         pub bulks: Vec<Bulk>,
         pub alerts: Vec<Alert>,
+        pub workers: Vec<Worker>,
     }
 
     /// A remote or a subscription.

@@ -75,7 +75,7 @@ async fn fetch(sources: &Sources, remote: &str, bills: &dyn Bills, day: i64) -> 
     let handed = Handed { remote: remote.into(), name, actor: ACTOR.into(), zone: None };
     let outcome = match quiet {
         Some(times) => work::reconcile_nothing(sources, &handed, times).await?,
-        None => work::reconcile(sources, &handed, file.get_ref().path(), None).await?,
+        None => work::reconcile(sources, &handed, file.get_ref().path(), Default::default()).await?,
     };
     Ok(match outcome {
         Err(flaw) if [FlawKind::SourceFailed, FlawKind::Unreadable].contains(&flaw.kind) => Err(flaw.value),

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use evenkeel_core::{Db, Tx};
 use evenkeel_domain::{Amount, Discrepancy, Flaw, FlawKind, Risk, Side};
 
-use crate::books::Books;
+use crate::books::{Books, Numbered};
 use crate::rows::{self, Row};
 use crate::verdict::{self, Here};
 use crate::{Halt, differences, turn::Turn};
@@ -23,13 +23,13 @@ pub(crate) struct Compared {
     pub verdict: Option<(Discrepancy, Amount, Risk)>,
 }
 
-/// `more` are rows that have not been stored, each with its party and its numbers.
+/// `more` are rows that have not been stored.
 pub(crate) async fn sides(
     db: &Db,
     remote: &str,
     books: &Books,
     mut parties: Vec<&str>,
-    more: &[(&str, Vec<&str>)],
+    more: &[Numbered<'_>],
 ) -> Result<Vec<Compared>, Halt> {
     parties.sort_unstable();
     parties.dedup();
@@ -46,12 +46,8 @@ pub(crate) async fn sides(
     if let Some((party, _)) = by_party.iter().find(|(_, rows)| rows.len() > MOST_ROWS_OF_A_PARTY) {
         return Err(Flaw::of(FlawKind::SharedNumber, party).into());
     }
-    let numbers =
-        |party: &'_ &str| by_party.get(party).into_iter().flatten().flat_map(|row| row.numbers()).collect::<Vec<_>>();
-    let others = parties
-        .iter()
-        .filter(|party| !own.contains_key(**party))
-        .map(|party| (*party, [vec![*party], numbers(party)].concat()));
+    let numbers = |party: &str| by_party.get(party).into_iter().flatten().map(|row| row.numbers().collect()).collect();
+    let others = parties.iter().filter(|party| !own.contains_key(**party)).map(|party| (*party, numbers(party)));
     let mut watched =
         books.watched.here(db, &Vec::from_iter(others.chain(more.iter().cloned())), &books.coverage).await?;
     let compared = |party: &&str| {

@@ -1,4 +1,4 @@
-//! The saved column mappings. A file is read through the first that fits its header.
+//! The saved column mappings.
 
 use evenkeel_core::db::Rows;
 use evenkeel_core::{Result, Tx, args, sql, valid};

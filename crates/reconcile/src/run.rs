@@ -5,9 +5,9 @@ use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 
 use evenkeel_core::{Error, Result, sql};
-use evenkeel_domain::{ColumnMapping, Flaw, FlawKind, Format, Reconciled, Stage, Summary, Timestamp, Totals};
-use evenkeel_statements::{Row, Statement};
-use evenkeel_watch::Sources;
+use evenkeel_domain::{Flaw, FlawKind, Format, Reconciled, Stage, Summary, Timestamp, Totals};
+use evenkeel_statements::{Hints, Row, Statement};
+use evenkeel_watch::{Sources, remotes};
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 
@@ -47,7 +47,7 @@ impl Run<'_> {
             let is_whole = stored.stage != Stage::Arriving && stored.attempts <= MOST_ATTEMPTS;
             let file = if is_whole { uploads::assemble(&self.turn.db, &stored).await? } else { None };
             let file = file.ok_or(Flaw::from(FlawKind::Interrupted))?;
-            self.stages(file.path().into(), None, stored.zone.clone()).await
+            self.stages(file.path().into(), Hints { zone: stored.zone.clone(), ..Hints::default() }).await
         };
         self.conclude(outcome.await).await.map(drop)
     }
@@ -68,18 +68,13 @@ impl Run<'_> {
     }
 
     #[tracing::instrument(name = "reconcile", skip_all, fields(statement = self.id, remote = self.turn.remote))]
-    pub async fn stages(
-        &self,
-        path: PathBuf,
-        mapping: Option<&ColumnMapping>,
-        zone: Option<String>,
-    ) -> Result<Reconciled, Halt> {
+    pub async fn stages(&self, path: PathBuf, mut hints: Hints) -> Result<Reconciled, Halt> {
         self.advance(Stage::Reading, 0, 0).await?;
-        let saved =
-            self.turn.db.snapshot(|tx| Box::pin(mappings::all(tx))).await?.into_iter().map(|(_, mapping)| mapping);
-        let mappings: Vec<_> = mapping.cloned().into_iter().chain(saved).collect();
-        let statement =
-            spawn_blocking(move || Statement::open(&path, &mappings, zone.as_deref())).await.map_err(panicked)??;
+        let Turn { db, remote, .. } = self.turn;
+        let known = db.snapshot(|tx| Box::pin(remotes::all(tx))).await?.into_iter().find(|it| it.name == *remote);
+        hints.metadata_key = hints.metadata_key.or(known.and_then(|it| it.metadata_key));
+        hints.saved = db.snapshot(|tx| Box::pin(mappings::all(tx))).await?;
+        let statement = spawn_blocking(move || Statement::open(&path, &hints)).await.map_err(panicked)??;
         let mut summary = statement.summary.clone();
         match summary.damaged.first() {
             Some((line, number)) if summary.usable_rows() == 0 => {
@@ -176,7 +171,8 @@ impl Run<'_> {
     async fn knows_any(&self, books: &Books, batch: &[Row]) -> Result<bool, Halt> {
         let Turn { db, remote, .. } = self.turn;
         let parties = db.snapshot(|tx| Box::pin(import::parties(tx, &books.own, batch))).await?;
-        let more: Vec<_> = parties.iter().zip(batch).map(|(party, row)| (&**party, row.numbers().collect())).collect();
+        let more: Vec<_> =
+            parties.iter().zip(batch).map(|(party, row)| (&**party, vec![row.numbers().collect()])).collect();
         let compared = compare::sides(db, remote, books, parties.iter().map(|it| &**it).collect(), &more).await?;
         Ok(compared.iter().any(|it| it.is_known))
     }

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use evenkeel_core::{Result, id};
-use evenkeel_domain::{ColumnMapping, Flaw, Reconciled, Stage, Timestamp};
+use evenkeel_domain::{Flaw, Reconciled, Stage, Timestamp};
+use evenkeel_statements::Hints;
 use evenkeel_watch::Sources;
 
 use crate::books::{Books, Watched};
@@ -17,16 +18,16 @@ use crate::{Halt, compare, differences, uploads};
 
 const LEFT_TO_OTHERS: Duration = Duration::from_mins(2);
 
-/// Reconciles a file here and now, once any other file of its remote has been. `mapping` comes before the saved ones.
+/// Reconciles a file here and now, once any other file of its remote has been. The saved mappings join `hints`.
 pub async fn reconcile(
     sources: &Sources,
     handed: &Handed,
     path: &Path,
-    mapping: Option<&ColumnMapping>,
+    hints: Hints,
 ) -> Result<Result<Reconciled, Flaw>> {
     let (turn, id) = &begin(sources, handed).await?;
     let run = Run { turn, sources, id };
-    turn.during(async { run.conclude(run.stages(path.into(), mapping, handed.zone.clone()).await).await }).await
+    turn.during(async { run.conclude(run.stages(path.into(), hints).await).await }).await
 }
 
 /// Reconciles a provider's word that nothing was paid or refunded in these times.

@@ -20,7 +20,9 @@ impl Line<'_> {
     /// A provider's errors are not signed, and Stripe's key is sent as it is, so nothing goes over a network in clear.
     pub(crate) fn open(self) -> Result<(Client, Url), SetupError> {
         let (client, url) = self.client()?;
-        if url.scheme() == "https" || url.host_str().is_some_and(is_loopback) {
+        if ["/v1", "/v3"].iter().any(|version| url.path().trim_end_matches('/').ends_with(version)) {
+            Err(SetupError::Setting("url", "without the API's version, which is added to it"))
+        } else if url.scheme() == "https" || url.host_str().is_some_and(is_loopback) {
             Ok((client, url))
         } else {
             Err(SetupError::Url("https://"))

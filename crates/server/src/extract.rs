@@ -2,9 +2,9 @@
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
-use axum::http::StatusCode;
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
 use evenkeel_core::{Trace, valid};
 use serde::de::DeserializeOwned;
 
@@ -19,7 +19,7 @@ impl FromRequestParts<Api> for Client {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, api: &Api) -> Result<Self, Problem> {
-        let credentials = header(parts, AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
+        let credentials = header(&parts.headers, AUTHORIZATION.as_str()).and_then(|value| value.split_once(' '));
         let token =
             credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).map(|(_, token)| token.trim());
         let name = token.and_then(|token| api.clients.name_for(token));
@@ -56,16 +56,16 @@ impl FromRequestParts<Api> for Write {
         let missing = || {
             Problem::new(StatusCode::BAD_REQUEST, "missing_key", format!("the {KEY_HEADER} header is needed, in UTF-8"))
         };
-        let key = header(parts, KEY_HEADER).ok_or_else(missing)?;
+        let key = header(&parts.headers, KEY_HEADER).ok_or_else(missing)?;
         let key = key.strip_prefix('"').and_then(|quoted| quoted.strip_suffix('"')).unwrap_or(key);
         valid::key(KEY_HEADER, key)?;
-        let trace = Trace::leniently(header(parts, "Correlation-Id"), header(parts, "traceparent"));
+        let trace = Trace::leniently(header(&parts.headers, "Correlation-Id"), header(&parts.headers, "traceparent"));
         Ok(Self { client, key: key.into(), trace })
     }
 }
 
-fn header<'p>(parts: &'p Parts, name: &str) -> Option<&'p str> {
-    str::from_utf8(parts.headers.get(name)?.as_bytes()).ok()
+pub(crate) fn header<'h>(headers: &'h HeaderMap, name: &str) -> Option<&'h str> {
+    str::from_utf8(headers.get(name)?.as_bytes()).ok()
 }
 
 /// The variable parts of the path.

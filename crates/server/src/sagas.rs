@@ -15,7 +15,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use crate::extract::{At, Body, Client, Write, WriteHeaders};
+use crate::extract::{At, Body, Client, Write, WriteHeaders, header};
 use crate::problem::Problems;
 use crate::requests::respond;
 use crate::{Api, Problem};
@@ -140,12 +140,11 @@ pub(crate) async fn event(
     {
         return Err(Problem::invalid("type", format!("only Evenkeel itself publishes {topic}")));
     }
-    let in_header = headers.get("traceparent").and_then(|header| header.to_str().ok());
     let message = &Message {
         topic,
         payload: data,
         subject: subject.or(Some(correlationid.clone())),
-        trace: Trace::leniently(Some(&correlationid), traceparent.as_deref().or(in_header)),
+        trace: Trace::leniently(Some(&correlationid), traceparent.as_deref().or(header(&headers, "traceparent"))),
         ordering_key: Some(correlationid),
         not_before: None,
     };

@@ -34,7 +34,7 @@ pub(crate) async fn observe(
         http.route = route,
         http.response.status_code = Empty,
     );
-    let mut traceparent = request.headers().get("traceparent").and_then(|header| header.to_str().ok()).map(Into::into);
+    let mut traceparent = crate::extract::header(request.headers(), "traceparent").map(Into::into);
     trace::join(&span, &mut traceparent);
     if let Some(Ok(own)) = traceparent.map(|header| header.parse()) {
         request.headers_mut().insert("traceparent", own);

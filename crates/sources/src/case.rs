@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use evenkeel_domain::{RowId, Timestamp, Trouble, TroubleKind};
+use evenkeel_domain::{RowId, Timestamp, TroubleKind};
 
 use crate::catalog::{self, Column, Relation};
 use crate::definition::Placed;
@@ -10,7 +10,7 @@ use crate::dialect::Arguments;
 use crate::link::{Cells, Visit};
 use crate::reader::{self, Reader};
 use crate::time::Clock;
-use crate::{Place, Result, Row, Source, Zone, value};
+use crate::{Result, Row, Source, Zone, value};
 
 const MOST_ROWS: usize = 50;
 const MOST_STEPS: usize = 200;
@@ -59,16 +59,6 @@ pub(crate) struct StepReader {
     sort: Option<Column>,
 }
 
-pub(crate) fn no_table(schema: Option<&str>, table: &str, place: &Place) -> Trouble {
-    let within = schema.map(|schema| format!(" in the schema \"{schema}\"")).unwrap_or_default();
-    let hint = if table.contains('.') { "; a dot is part of a name, and `schema` is a key of its own" } else { "" };
-    place.wrong(format_args!("there is no table \"{table}\"{within} that this account can read{hint}"))
-}
-
-pub(crate) fn is_of(table: &RowId, id: &RowId) -> bool {
-    (&table.source, &table.table) == (&id.source, &id.table)
-}
-
 impl Extras {
     pub async fn fit(visit: &mut Visit, reader: &Reader, zone: Option<Zone>) -> Result<Self> {
         let (Placed { table, place, is_preset, .. }, relation) = (&reader.placed, &reader.relation);
@@ -93,7 +83,8 @@ impl StepReader {
     async fn fit(visit: &mut Visit, placed: &Placed, zone: Option<Zone>) -> Result<Option<Self>> {
         let (Some(steps), place) = (&placed.table.steps, placed.place.at("steps")) else { return Ok(None) };
         let relation = catalog::relation(visit, steps.schema.as_deref(), &steps.table).await?;
-        let relation = relation.ok_or_else(|| no_table(steps.schema.as_deref(), &steps.table, &place.at("table")))?;
+        let relation =
+            relation.ok_or_else(|| catalog::no_table(steps.schema.as_deref(), &steps.table, &place.at("table")))?;
         let column =
             |name: &Option<String>, key| name.as_ref().map(|name| relation.column(name, &place.at(key))).transpose();
         let at = steps.at.as_ref().map(|time| {
@@ -149,8 +140,7 @@ impl Source {
         self.visit(async |visit| {
             let mut details = Vec::new();
             for table in self.definition.tables() {
-                let is_in_it =
-                    |it: &Placed| it.table.name == table.name && (is_of(&it.own, case) || is_of(&it.orders, case));
+                let is_in_it = |it: &Placed| it.table.name == table.name && it.has_part_in(case);
                 if self.definition.tables.iter().any(is_in_it)
                     && let Some(reader) = self.reader(visit, &table.name).await?
                 {
@@ -166,7 +156,9 @@ impl Source {
         let extras = Extras::fit(visit, reader, self.definition.mapping.timezone).await?;
         let mut arguments = Arguments::new(reader.engine);
         let condition = match &reader.order {
-            Some(order) if is_of(&reader.placed.orders, case) => order.is(reader.engine, &case.key, &mut arguments),
+            Some(order) if case.shares_table_with(&reader.placed.orders) => {
+                order.is(reader.engine, &case.key, &mut arguments)
+            }
             _ => reader.has_key(std::slice::from_ref(&case.key), &mut arguments),
         };
         let more: Vec<_> = extras.show.iter().chain(&extras.error).map(|it| reader.engine.read_beginning(it)).collect();

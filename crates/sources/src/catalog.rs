@@ -1,5 +1,7 @@
 //! What a database says of its own tables.
 
+use evenkeel_domain::Trouble;
+
 use crate::dialect::{Arguments, Engine};
 use crate::link::{Cells, Visit};
 use crate::{Place, Result};
@@ -216,4 +218,10 @@ pub(crate) async fn indexes(visit: &mut Visit, relation: &Relation) -> Result<Ve
 /// A cell as text, and empty if it is NULL.
 pub(crate) fn word(cells: &Cells, index: usize) -> String {
     String::from_utf8_lossy(cells[index].as_deref().unwrap_or_default()).into()
+}
+
+pub(crate) fn no_table(schema: Option<&str>, table: &str, place: &Place) -> Trouble {
+    let within = schema.map(|schema| format!(" in the schema \"{schema}\"")).unwrap_or_default();
+    let hint = if table.contains('.') { "; a dot is part of a name, and `schema` is a key of its own" } else { "" };
+    place.wrong(format_args!("there is no table \"{table}\"{within} that this account can read{hint}"))
 }

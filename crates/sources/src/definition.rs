@@ -6,7 +6,7 @@ use evenkeel_domain::{Kind, KnownRemote, RowId, Trouble, TroubleKind};
 use serde::{Deserialize, Serialize};
 
 use crate::mapping::{OrderColumn, Repair, Rule, Table};
-use crate::{Mapping, Place, Result, case, preset, validate};
+use crate::{Mapping, Place, Result, preset, validate};
 
 const MOST_TEXT_BYTES: usize = 256 * 1024;
 
@@ -24,6 +24,12 @@ pub(crate) struct Placed {
     pub through: Option<Table>,
     /// A preset's table may be absent, and so may the columns that it only shows.
     pub is_preset: bool,
+}
+
+impl Placed {
+    pub fn has_part_in(&self, case: &RowId) -> bool {
+        case.shares_table_with(&self.own) || case.shares_table_with(&self.orders)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -166,7 +172,7 @@ impl Definition {
 
     /// Whether any of its rows could belong to a case.
     pub fn has_part_in(&self, case: &RowId) -> bool {
-        self.tables.iter().any(|placed| case::is_of(&placed.own, case) || case::is_of(&placed.orders, case))
+        self.tables.iter().any(|placed| placed.has_part_in(case))
     }
 
     /// The table of orders that a column refers to. If the source watches none, its rows still make a case for each.

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use evenkeel_domain::{Amount, Timestamp};
 
-use crate::catalog::Column;
+use crate::catalog::{self, Column};
 use crate::dialect::Arguments;
 use crate::guard::{self, Guarded};
 use crate::link::{Cells, Visit};
 use crate::mapping::{Statements, Time};
 use crate::reader::Reader;
 use crate::time::Clock;
-use crate::{MOST_LISTED, Result, Row, Source, Zone, case, value};
+use crate::{MOST_LISTED, Result, Row, Source, Zone, value};
 
 /// [`Clock::not_before`] may take in this much more.
 const COARSE_BY: Duration = Duration::from_hours(3 * 24);
@@ -105,7 +105,7 @@ impl Source {
         work: impl AsyncFnOnce(&mut Visit, &Reader, Terms) -> Result<T>,
     ) -> Result<T> {
         self.visit(async |visit| {
-            let absent = || case::no_table(None, table, &self.definition.place);
+            let absent = || catalog::no_table(None, table, &self.definition.place);
             let reader = self.reader(visit, table).await?.ok_or_else(absent)?;
             work(visit, &reader, Terms::fit(&reader, self.definition.mapping.timezone)?.ok_or_else(absent)?).await
         })

@@ -27,7 +27,7 @@ pub(crate) async fn fit(visit: &mut Visit, alternatives: &[&Placed], zone: Optio
         let Placed { table, place, is_preset, .. } = placed;
         let Some(relation) = catalog::relation(visit, table.schema.as_deref(), table.table()).await? else {
             if !is_preset {
-                misfit = Some(case::no_table(table.schema.as_deref(), table.table(), &place.at("table")));
+                misfit = Some(catalog::no_table(table.schema.as_deref(), table.table(), &place.at("table")));
             }
             continue;
         };
@@ -54,7 +54,7 @@ async fn order_link(visit: &mut Visit, placed: &Placed, relation: &Relation) -> 
     if let Some(orders) = &placed.through {
         let found = catalog::relation(visit, orders.schema.as_deref(), orders.table()).await?;
         let found =
-            found.ok_or_else(|| case::no_table(orders.schema.as_deref(), orders.table(), &place.at("order")))?;
+            found.ok_or_else(|| catalog::no_table(orders.schema.as_deref(), orders.table(), &place.at("order")))?;
         theirs = Some((found, orders.key[0].as_str()));
     }
     OrderLink::new(visit.engine(), (relation, order), (placed.orders.clone(), theirs), place).map(Some)
@@ -146,7 +146,7 @@ impl Source {
     pub async fn rows(&self, table: &str, keys: &[String]) -> Result<Vec<Row>> {
         self.visit(async |visit| {
             let Some(reader) = self.reader(visit, table).await? else {
-                return Err(case::no_table(None, table, &self.definition.place));
+                return Err(catalog::no_table(None, table, &self.definition.place));
             };
             let mut rows = Vec::new();
             for keys in keys.chunks(KEYS_PER_QUERY) {

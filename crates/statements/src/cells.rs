@@ -9,6 +9,8 @@ use crate::spelling::{self, Moment, Spelling};
 use crate::table::Ending;
 
 const NUMBER_BYTES: usize = 128;
+/// This many rows show how many decimals a file writes.
+const TELLING_ROWS: u64 = 3;
 
 /// Without the marks by which a file keeps a spreadsheet from taking text for a number.
 pub(crate) fn clean(cell: &str) -> &str {
@@ -127,7 +129,7 @@ impl<'a> Cells<'a> {
     }
 }
 
-/// Follows the widths of the rows below the header, which is all that shows a cut in a file without totals.
+/// Follows how the rows below the header end, which is all that shows a cut in a file without totals.
 #[derive(Default)]
 pub(crate) struct Shape {
     /// A line with one cell. Only the end of a file may have such notes.
@@ -135,6 +137,15 @@ pub(crate) struct Shape {
     /// The last row that was not empty, and whether it lacked cells.
     last: (u64, bool),
     short_rows: u64,
+    /// The decimals in the last row's last cell, if that is a figure, and in those of the rows above it.
+    decimals: Option<usize>,
+    fewest_above: Option<Option<usize>>,
+    rows: u64,
+}
+
+fn decimals_of(cell: &str) -> Option<usize> {
+    let is_a_figure = !cell.is_empty() && cell.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c));
+    is_a_figure.then(|| cell.rfind(['.', ',']).map_or(0, |mark| cell.len() - mark - 1))
 }
 
 impl Shape {
@@ -153,6 +164,10 @@ impl Shape {
             || is_alone && !first.starts_with(|c: char| c.is_ascii_digit()) && first.contains([' ', '：', ':', '-']);
         if !is_a_note {
             (self.last, self.short_rows) = ((line, is_short), self.short_rows + u64::from(is_short));
+            if self.rows > 0 {
+                self.fewest_above = Some(self.fewest_above.map_or(self.decimals, |fewest| fewest.min(self.decimals)));
+            }
+            (self.decimals, self.rows) = (record.iter().next_back().map(clean).and_then(decimals_of), self.rows + 1);
         }
         match self.note {
             _ if is_alone && first.starts_with('#') => Ok(false),
@@ -180,6 +195,12 @@ impl Shape {
     /// Some programs leave out the empty cells at the end of every row, so a short row alone shows nothing.
     pub fn check_end(&self, ending: Ending) -> Result<()> {
         let is_cut = ending.is_within_quotes || (ending.is_within_a_line && self.last.1 && self.short_rows == 1);
-        if is_cut { Err(self.truncated()) } else { Ok(()) }
+        let lacks_decimals =
+            self.rows > TELLING_ROWS && self.decimals.is_some() && Some(self.decimals) < self.fewest_above;
+        match ending.is_within_a_line && lacks_decimals {
+            _ if is_cut => Err(self.truncated()),
+            true => Err(Flaw { kind: FlawKind::ShortFigure, ..self.truncated() }),
+            false => Ok(()),
+        }
     }
 }

@@ -4,6 +4,7 @@
 
 mod cells;
 mod layout;
+mod rounding;
 mod spelling;
 mod table;
 mod tally;
@@ -17,9 +18,10 @@ use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, RowKind, Summary, T
 use self::cells::Cells;
 use self::layout::Found;
 pub use self::layout::check_mapping;
+use self::rounding::Rounding;
 use self::spelling::Spelling;
 pub use self::spelling::decimals;
-use self::tally::Tally;
+use self::tally::{Roundings, Tally};
 
 type Result<T, E = Flaw> = std::result::Result<T, E>;
 
@@ -48,33 +50,57 @@ impl Row {
     }
 }
 
+/// What is known of a file beforehand.
+#[derive(Debug, Clone, Default)]
+pub struct Hints {
+    /// The only way in which it is to be read.
+    pub mapping: Option<ColumnMapping>,
+    /// By name. They are for a file that is in none of the providers' own formats.
+    pub saved: Vec<(String, ColumnMapping)>,
+    /// For times that have none.
+    pub zone: Option<String>,
+    /// The metadata under which the shop gives Stripe its order's number.
+    pub metadata_key: Option<String>,
+}
+
 /// A file that has been read whole, and found sound.
 pub struct Statement {
     path: PathBuf,
     found: Found,
     spelling: Spelling,
+    roundings: Roundings,
     pub summary: Summary,
 }
 
 impl Statement {
-    /// The first of `mappings` that fits comes before the providers' own formats. `zone` is for times that have none.
-    pub fn open(path: &Path, mappings: &[ColumnMapping], zone: Option<&str>) -> Result<Self> {
-        let zone: Option<Tz> = zone.map(spelling::zone).transpose()?;
-        let found = layout::find(path, mappings)?;
+    pub fn open(path: &Path, hints: &Hints) -> Result<Self> {
+        let zone: Option<Tz> = hints.zone.as_deref().map(spelling::zone).transpose()?;
+        let found = layout::find(path, hints)?;
+        let unquoted = found.without_quoting();
+        Self::check(path, found, zone)
+            .or_else(|flaw| unquoted.and_then(|found| Self::check(path, found, zone).ok()).ok_or(flaw))
+    }
+
+    fn check(path: &Path, found: Found, zone: Option<Tz>) -> Result<Self> {
         let mut spelling = found.layout().spelling(zone)?;
-        let read = |spelling: &mut Spelling| pass(path, &found, spelling, &mut |_| ControlFlow::Continue(()));
-        let mut summary = read(&mut spelling);
-        // A later row may show how an earlier one was meant.
+        let read =
+            |spelling: &mut Spelling, known| pass(path, &found, spelling, known, &mut |_| ControlFlow::Continue(()));
+        let mut outcome = read(&mut spelling, Roundings::default());
+        // A later row may show how an earlier one was meant, or that its number was rounded.
         if spelling.settle_doubts()? {
-            summary = read(&mut spelling);
+            outcome = read(&mut spelling, Roundings::default());
             spelling.settle_doubts()?;
         }
-        Ok(Self { summary: summary?, path: path.into(), found, spelling })
+        let (mut summary, roundings) = outcome?;
+        if roundings.iter().any(Rounding::is_evident) {
+            summary = read(&mut spelling, roundings)?.0;
+        }
+        Ok(Self { summary, path: path.into(), found, spelling, roundings })
     }
 
     /// Hands out each row that is neither damaged nor a repeat, until `take` breaks off.
     pub fn rows(&self, mut take: impl FnMut(Row) -> ControlFlow<()>) -> Result<()> {
-        if pass(&self.path, &self.found, &mut self.spelling.clone(), &mut take)? == self.summary {
+        if pass(&self.path, &self.found, &mut self.spelling.clone(), self.roundings, &mut take)?.0 == self.summary {
             Ok(())
         } else {
             Err(Flaw::of(FlawKind::Unreadable, "it changed while it was being read"))
@@ -86,9 +112,10 @@ fn pass(
     path: &Path,
     found: &Found,
     spelling: &mut Spelling,
+    known: Roundings,
     take: &mut dyn FnMut(Row) -> ControlFlow<()>,
-) -> Result<Summary> {
-    let (mut layout, mut tally, mut shape) = (found.layout(), Tally::default(), cells::Shape::default());
+) -> Result<(Summary, Roundings)> {
+    let (mut layout, mut tally, mut shape) = (found.layout(), Tally::new(known), cells::Shape::default());
     let ending = table::each_row(path, found.sheet, &mut |line, record| {
         if line <= found.line || !shape.is_data(&found.header, line, record, layout.expects_summary())? {
             return Ok(ControlFlow::Continue(()));
@@ -109,5 +136,6 @@ fn pass(
     if !totals_checked {
         shape.check_end(ending)?;
     }
-    Ok(tally.summary(&*layout, totals_checked))
+    let roundings = tally.roundings;
+    Ok((tally.summary(&*layout, totals_checked), roundings))
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use calamine::{DataRef, Reader, Xlsx};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use csv::StringRecord;
+use csv::{ReaderBuilder, StringRecord};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use evenkeel_domain::{Flaw, FlawKind};
 use flate2::read::MultiGzDecoder;
@@ -24,6 +24,8 @@ const SHARED_TEXT_BYTES: u64 = 48 << 20;
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Sheet {
     Separated(u8),
+    /// By commas, with a quotation mark as a character like any other.
+    Unquoted,
     OfWorkbook(usize),
 }
 
@@ -73,7 +75,8 @@ pub(crate) fn sheets(path: &Path) -> Result<Vec<Sheet>> {
 /// Each row comes with the number of its line.
 pub(crate) fn each_row(path: &Path, sheet: Sheet, take: Take<'_>) -> Result<Ending> {
     match sheet {
-        Sheet::Separated(separator) => each_line(path, separator, take),
+        Sheet::Separated(separator) => each_line(path, ReaderBuilder::new().delimiter(separator), take),
+        Sheet::Unquoted => each_line(path, ReaderBuilder::new().quoting(false), take),
         Sheet::OfWorkbook(index) => each_of_sheet(path, index, take).map(|()| Ending::default()),
     }
 }
@@ -131,9 +134,9 @@ impl<R: Read> Read for Metered<R> {
     }
 }
 
-fn each_line(path: &Path, separator: u8, take: Take<'_>) -> Result<Ending> {
+fn each_line(path: &Path, format: &mut ReaderBuilder, take: Take<'_>) -> Result<Ending> {
     let text = Metered { text: text(path)?, bytes: 0, row_began: 0, has_returns: false, ending: Ending::default() };
-    let mut reader = csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text);
+    let mut reader = format.has_headers(false).flexible(true).from_reader(text);
     let (mut record, mut line) = (StringRecord::new(), 0);
     let flaw =
         |error: csv::Error| if let csv::ErrorKind::Io(error) = error.kind() { of_io(error) } else { unreadable(error) };

@@ -8,6 +8,7 @@ use std::time::Duration;
 use evenkeel_domain::{Amount, FlawKind, RowKind, Summary, Timestamp, Totals};
 
 use crate::layout::{Entry, Layout};
+use crate::rounding::Rounding;
 use crate::spelling::Moment;
 use crate::{Result, Row};
 
@@ -21,8 +22,14 @@ const DAY: Duration = Duration::from_hours(24);
 /// The first and the last.
 pub(crate) type Span = Option<(Moment, Moment)>;
 
+/// For a row's reference, its payment's id, its charge's id and its own.
+pub(crate) type Roundings = [Rounding; 4];
+
 #[derive(Default)]
 pub(crate) struct Tally {
+    /// What an earlier pass saw of the whole file, and what this one has seen.
+    known: Roundings,
+    pub roundings: Roundings,
     /// By each key's hash: how often it has come, and the low bits of its first amount.
     seen: HashMap<u64, (u32, i32)>,
     hasher: RandomState,
@@ -34,19 +41,6 @@ pub(crate) struct Tally {
     damaged_rows: i64,
     damaged: Vec<(u64, String)>,
     matchable: bool,
-}
-
-/// A spreadsheet keeps 15 digits of a number. It writes the rest as an exponent, or as zeros.
-fn is_rounded(number: &str) -> bool {
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    match number.split_once(['E', 'e']) {
-        Some((digits, exponent)) => {
-            (exponent.starts_with('+') || digits.contains(['.', ',']))
-                && is_digits(exponent.trim_start_matches('+'))
-                && digits.splitn(2, ['.', ',']).all(is_digits)
-        }
-        None => number.len() >= 24 && is_digits(number) && number.trim_end_matches('0').len() <= 15,
-    }
 }
 
 fn widen(span: &mut Span, moment: Moment) {
@@ -63,6 +57,9 @@ pub(crate) fn spanned(span: Span) -> Option<Range<Timestamp>> {
 }
 
 impl Tally {
+    pub fn new(known: Roundings) -> Self {
+        Self { known, ..Self::default() }
+    }
     /// `None` is a row of the file's own, such as its totals.
     pub fn count(&mut self, line: u64, entries: Option<Vec<Entry>>) -> Result<Vec<Row>> {
         self.other_rows += i64::from(entries.as_ref().is_some_and(Vec::is_empty));
@@ -97,7 +94,11 @@ impl Tally {
     fn row(&mut self, line: u64, entry: Entry) -> Option<Row> {
         let numbers = [&entry.reference, &entry.payment_id, &entry.charge_id];
         let own = entry.id.as_ref().and_then(|id| id.split(' ').next());
-        let damaged = numbers.into_iter().flatten().map(String::as_str).chain(own).find(|number| is_rounded(number));
+        let mut damaged = None;
+        for (column, number) in numbers.map(Option::as_deref).into_iter().chain([own]).enumerate() {
+            number.inspect(|number| self.roundings[column].note(number));
+            damaged = damaged.or(number.filter(|number| self.known[column].has_damaged(number)));
+        }
         let key = match damaged {
             Some(number) => {
                 self.damaged_rows += 1;
@@ -137,21 +138,6 @@ impl Tally {
             totals_checked,
             lists_payments,
             lists_refunds,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_number_that_has_lost_digits_is_damaged() {
-        for number in ["4.2E+27", "4,2E+27", "4E+27", "4.200000263201902e27", "4200000263201900000000000000"] {
-            assert!(is_rounded(number), "{number}");
-        }
-        for number in ["4200000263201902167700134200", "20261231000000000", "12E45", "E+1", "pi_3E1", "A1.5E3"] {
-            assert!(!is_rounded(number), "{number}");
         }
     }
 }

@@ -5,16 +5,18 @@ use evenkeel_core::saga::StepSpec;
 use evenkeel_core::{Result, Tx, args, sql};
 use evenkeel_domain::KnownRemote;
 
-/// With a step, the remote can be asked about payments and refund them. One that `listens` can take repairs.
-pub async fn register(tx: &mut Tx<'_>, name: &str, step: Option<&StepSpec>, listens: bool) -> Result<()> {
-    let row = args![name, step.map(serde_json::to_string).transpose()?, listens];
-    let set = "step_spec = [new step_spec], listens = [new listens]";
-    tx.upsert(Rows::new("ek_remotes", "name, step_spec, listens").with(row), "name", Some(set)).await
+/// With a step, the remote can be asked about payments and refund them.
+pub async fn register(tx: &mut Tx<'_>, remote: &KnownRemote, step: Option<&StepSpec>) -> Result<()> {
+    let row = args![remote.name, step.map(serde_json::to_string).transpose()?, remote.listens, remote.metadata_key];
+    let row = Rows::new("ek_remotes", "name, step_spec, listens, metadata_key").with(row);
+    let set = row.all_but("name");
+    tx.upsert(row, "name", Some(&set)).await
 }
 
 pub async fn all(tx: &mut Tx<'_>) -> Result<Vec<KnownRemote>> {
     tx.all(
-        "SELECT name, CASE WHEN step_spec IS NULL THEN 0 ELSE 1 END AS answers, listens FROM ek_remotes ORDER BY name",
+        "SELECT name, CASE WHEN step_spec IS NULL THEN 0 ELSE 1 END AS answers, listens, metadata_key
+         FROM ek_remotes ORDER BY name",
     )
     .await
 }

@@ -8,8 +8,8 @@ use evenkeel_domain::{
     Stage, State, TroubleKind,
 };
 use evenkeel_protocol::{
-    Advice, Book, BulkAction, BulkResult, CustomerLine, Decision, Deed, Environment, Failure, Grain, MatchedBy,
-    Resolution, Role, Safety, Situation, Sort, Span, StepState,
+    Advice, AuditKind, Book, BulkAction, BulkResult, CustomerLine, Decision, Deed, Environment, Failure, Grain,
+    MatchedBy, Resolution, Role, Safety, Situation, Sort, Span, StepState,
 };
 use evenkeel_words::{has, in_language, text};
 use strum::VariantNames;
@@ -60,6 +60,7 @@ fn families() -> Vec<(&'static str, Vec<&'static str>)> {
         ("advice", codes!(Advice)),
         ("age", codes!(AgeBand)),
         ("answered", answers.into()),
+        ("audit-kind", codes!(AuditKind)),
         ("book", codes!(Book)),
         ("bulk-button", codes!(BulkAction)),
         ("bulk-means", codes!(BulkAction)),

@@ -1,7 +1,7 @@
 PRAGMA foreign_keys=OFF;
 BEGIN TRANSACTION;
 CREATE TABLE ek_migrations (version BIGINT PRIMARY KEY, checksum VARCHAR(64) NOT NULL, applied_at BIGINT NOT NULL);
-INSERT INTO ek_migrations VALUES(1,'54b3239c469ee90191af9816ffb716e6d90e1efe2adbac31cd4bcab6a23efb81',1798793406926);
+INSERT INTO ek_migrations VALUES(1,'9c85880c2b4be61c77a906d9456b2300c0987427a23a3c9c32db0ddbe4df8100',1798803468717);
 CREATE TABLE ek_requests (
     request_key TEXT NOT NULL,
     operation   TEXT NOT NULL,
@@ -12,14 +12,14 @@ CREATE TABLE ek_requests (
     created_at  INTEGER NOT NULL,
     PRIMARY KEY (request_key, operation, source)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_requests VALUES('2MCN8TC4BBVRZ392Q8YE','act','console','9b782d21a9867edcc9cbf718b5e7399a0eae221f8b1112d2b5e45a3172b861bd','{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKET5ZMFNNSY37ZSKPVPA5QZA330","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKET5ZMFNNSY37ZSKPVPA5QZA320R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}',NULL,1798793407064);
-INSERT INTO ek_requests VALUES('A60C3V6SQ5Q82C1TCHYD','act','console','a2b2c1e3895451c186f8002f4353614edb981c41d625ecd54f9839d0efb057b7','{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798793407051);
-INSERT INTO ek_requests VALUES('KD64MQGTDNPQT9GD1NTV','act','console','9249a0c41bc5ccbbf502a660c08ef8a6ea1212c363edc61384c8eeb33979f720','{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798793407053);
-INSERT INTO ek_requests VALUES('R','refund_order','storefront','2f031156f3d83c07c1eb9940afbdc2bffd9d32f681d357c8fad9c83685422909','{"refund_id":"1NKET5Z0JG5NB2Q1DJ07984Y6Q0","amount":500}',NULL,1798793407049);
-INSERT INTO ek_requests VALUES('request-blocked','submit_order','storefront','5337076ec44a2f2f662d73a7698de3d60bd8c2f23a8e307fa11404dd38fdfdb7','{"order_no":"blocked"}','blocked',1798793407014);
-INSERT INTO ek_requests VALUES('request-declined','submit_order','storefront','38c26cb1ef6541762b22e694c0da5f1a1a0c511c8b475a40e5ebcddbf063ae29','{"order_no":"declined"}','declined',1798793407027);
-INSERT INTO ek_requests VALUES('request-queued','submit_order','storefront','424d6dff594eaa2ed02a69efb96a73dd2f5a476b8b123adc5df1bee54a844440','{"order_no":"queued"}','queued',1798793407087);
-INSERT INTO ek_requests VALUES('request-订单-1','submit_order','storefront','b9e8e4a5d9930e2d2e231e38d9bfd5484f2a23ed0b67e49a595c812defdb8a1e','{"order_no":"订单-1"}','订单-1',1798793406993);
+INSERT INTO ek_requests VALUES('KCHAFWAW7E8V5G59PFGA','act','console','80f70a995c2268a461d8fc04d6ff83b81a6783c20a735eb15efcf0c82b340cad','{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKF40C7CFXJ6EG4RKZKXEQB47P30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKF40C7CFXJ6EG4RKZKXEQB47P20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}',NULL,1798803468899);
+INSERT INTO ek_requests VALUES('QJ96WSD4B49W689JSANG','act','console','a2b2c1e3895451c186f8002f4353614edb981c41d625ecd54f9839d0efb057b7','{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798803468877);
+INSERT INTO ek_requests VALUES('R','refund_order','storefront','2f031156f3d83c07c1eb9940afbdc2bffd9d32f681d357c8fad9c83685422909','{"refund_id":"1NKF40CRQ3PJP0MSM352C2X95DA","amount":500}',NULL,1798803468875);
+INSERT INTO ek_requests VALUES('XDQT9HVTHPJY58HNQ12G','act','console','9249a0c41bc5ccbbf502a660c08ef8a6ea1212c363edc61384c8eeb33979f720','{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798803468879);
+INSERT INTO ek_requests VALUES('request-blocked','submit_order','storefront','5337076ec44a2f2f662d73a7698de3d60bd8c2f23a8e307fa11404dd38fdfdb7','{"order_no":"blocked"}','blocked',1798803468832);
+INSERT INTO ek_requests VALUES('request-declined','submit_order','storefront','38c26cb1ef6541762b22e694c0da5f1a1a0c511c8b475a40e5ebcddbf063ae29','{"order_no":"declined"}','declined',1798803468848);
+INSERT INTO ek_requests VALUES('request-queued','submit_order','storefront','424d6dff594eaa2ed02a69efb96a73dd2f5a476b8b123adc5df1bee54a844440','{"order_no":"queued"}','queued',1798803468936);
+INSERT INTO ek_requests VALUES('request-订单-1','submit_order','storefront','b9e8e4a5d9930e2d2e231e38d9bfd5484f2a23ed0b67e49a595c812defdb8a1e','{"order_no":"订单-1"}','订单-1',1798803468798);
 CREATE TABLE ek_accounts (
     name        TEXT PRIMARY KEY,
     unit        TEXT NOT NULL,
@@ -45,28 +45,28 @@ CREATE TABLE ek_entries (
     original_id INTEGER,
     created_at  INTEGER NOT NULL
 ) STRICT;
-INSERT INTO ek_entries VALUES(1,'stock:TEA',100,'item','credit','-',0,NULL,NULL,NULL,1798793406935);
-INSERT INTO ek_entries VALUES(2,'stock:POT',100,'item','credit','-',0,NULL,NULL,NULL,1798793406936);
-INSERT INTO ek_entries VALUES(3,'points:customer-10442',5000,'points','credit','-',0,NULL,NULL,NULL,1798793406936);
-INSERT INTO ek_entries VALUES(4,'points:customer-10442',-200,'points','create_order','1NKET5YSKTW4C0AY35RGB4BWJEG00',0,'订单-1','1NKET5YSKTW4C0AY35RGB4BWJEG',NULL,1798793406993);
-INSERT INTO ek_entries VALUES(5,'stock:TEA',-2,'item','reserve_stock','1NKET5YSKTW4C0AY35RGB4BWJEG10',0,'订单-1','1NKET5YSKTW4C0AY35RGB4BWJEG',NULL,1798793406993);
-INSERT INTO ek_entries VALUES(6,'stock:POT',-1,'item','reserve_stock','1NKET5YSKTW4C0AY35RGB4BWJEG10',0,'订单-1','1NKET5YSKTW4C0AY35RGB4BWJEG',NULL,1798793406993);
-INSERT INTO ek_entries VALUES(7,'paid:订单-1',16800,'CNY','payment','1NKET5YSKTW4C0AY35RGB4BWJEG20',1,'订单-1','1NKET5YSKTW4C0AY35RGB4BWJEG',NULL,1798793406997);
-INSERT INTO ek_entries VALUES(8,'points:customer-10442',-200,'points','create_order','1NKET5ZMFNNSY37ZSKPVPA5QZA300',0,'blocked','1NKET5ZMFNNSY37ZSKPVPA5QZA3',NULL,1798793407014);
-INSERT INTO ek_entries VALUES(9,'stock:TEA',-2,'item','reserve_stock','1NKET5ZMFNNSY37ZSKPVPA5QZA310',0,'blocked','1NKET5ZMFNNSY37ZSKPVPA5QZA3',NULL,1798793407014);
-INSERT INTO ek_entries VALUES(10,'stock:POT',-1,'item','reserve_stock','1NKET5ZMFNNSY37ZSKPVPA5QZA310',0,'blocked','1NKET5ZMFNNSY37ZSKPVPA5QZA3',NULL,1798793407014);
-INSERT INTO ek_entries VALUES(11,'paid:blocked',16800,'CNY','payment','1NKET5ZMFNNSY37ZSKPVPA5QZA320',1,'blocked','1NKET5ZMFNNSY37ZSKPVPA5QZA3',NULL,1798793407016);
-INSERT INTO ek_entries VALUES(12,'points:customer-10442',-200,'points','create_order','1NKET5ZR1N3MY0KX9NH03X5ZW5V00',0,'declined','1NKET5ZR1N3MY0KX9NH03X5ZW5V',NULL,1798793407027);
-INSERT INTO ek_entries VALUES(13,'stock:TEA',-2,'item','reserve_stock','1NKET5ZR1N3MY0KX9NH03X5ZW5V10',0,'declined','1NKET5ZR1N3MY0KX9NH03X5ZW5V',NULL,1798793407027);
-INSERT INTO ek_entries VALUES(14,'stock:POT',-1,'item','reserve_stock','1NKET5ZR1N3MY0KX9NH03X5ZW5V10',0,'declined','1NKET5ZR1N3MY0KX9NH03X5ZW5V',NULL,1798793407027);
-INSERT INTO ek_entries VALUES(15,'stock:TEA',2,'item','cancel','1NKET5ZR1N3MY0KX9NH03X5ZW5V10',0,'declined','1NKET5ZR1N3MY0KX9NH03X5ZW5V',13,1798793407036);
-INSERT INTO ek_entries VALUES(16,'stock:POT',1,'item','cancel','1NKET5ZR1N3MY0KX9NH03X5ZW5V10',0,'declined','1NKET5ZR1N3MY0KX9NH03X5ZW5V',14,1798793407036);
-INSERT INTO ek_entries VALUES(17,'points:customer-10442',200,'points','cancel','1NKET5ZR1N3MY0KX9NH03X5ZW5V00',0,'declined','1NKET5ZR1N3MY0KX9NH03X5ZW5V',12,1798793407040);
-INSERT INTO ek_entries VALUES(18,'points:customer-10442',20,'points','manual','A60C3V6SQ5Q82C1TCHYD',0,'订单-1',NULL,4,1798793407051);
-INSERT INTO ek_entries VALUES(19,'paid:订单-1',-500,'CNY','refund','1NKET5ZYTFJ859CSBY9DA6FMHR510',1,'订单-1','1NKET5ZYTFJ859CSBY9DA6FMHR5',7,1798793407056);
-INSERT INTO ek_entries VALUES(20,'points:customer-10442',-200,'points','create_order','1NKET5ZB4SCXM5P5D6F4MZH0R9G00',0,'queued','1NKET5ZB4SCXM5P5D6F4MZH0R9G',NULL,1798793407087);
-INSERT INTO ek_entries VALUES(21,'stock:TEA',-2,'item','reserve_stock','1NKET5ZB4SCXM5P5D6F4MZH0R9G10',0,'queued','1NKET5ZB4SCXM5P5D6F4MZH0R9G',NULL,1798793407087);
-INSERT INTO ek_entries VALUES(22,'stock:POT',-1,'item','reserve_stock','1NKET5ZB4SCXM5P5D6F4MZH0R9G10',0,'queued','1NKET5ZB4SCXM5P5D6F4MZH0R9G',NULL,1798793407087);
+INSERT INTO ek_entries VALUES(1,'stock:TEA',100,'item','credit','-',0,NULL,NULL,NULL,1798803468734);
+INSERT INTO ek_entries VALUES(2,'stock:POT',100,'item','credit','-',0,NULL,NULL,NULL,1798803468737);
+INSERT INTO ek_entries VALUES(3,'points:customer-10442',5000,'points','credit','-',0,NULL,NULL,NULL,1798803468737);
+INSERT INTO ek_entries VALUES(4,'points:customer-10442',-200,'points','create_order','1NKF40CGT4774BH201BGJC0MRBF00',0,'订单-1','1NKF40CGT4774BH201BGJC0MRBF',NULL,1798803468798);
+INSERT INTO ek_entries VALUES(5,'stock:TEA',-2,'item','reserve_stock','1NKF40CGT4774BH201BGJC0MRBF10',0,'订单-1','1NKF40CGT4774BH201BGJC0MRBF',NULL,1798803468798);
+INSERT INTO ek_entries VALUES(6,'stock:POT',-1,'item','reserve_stock','1NKF40CGT4774BH201BGJC0MRBF10',0,'订单-1','1NKF40CGT4774BH201BGJC0MRBF',NULL,1798803468798);
+INSERT INTO ek_entries VALUES(7,'paid:订单-1',16800,'CNY','payment','1NKF40CGT4774BH201BGJC0MRBF20',1,'订单-1','1NKF40CGT4774BH201BGJC0MRBF',NULL,1798803468802);
+INSERT INTO ek_entries VALUES(8,'points:customer-10442',-200,'points','create_order','1NKF40C7CFXJ6EG4RKZKXEQB47P00',0,'blocked','1NKF40C7CFXJ6EG4RKZKXEQB47P',NULL,1798803468832);
+INSERT INTO ek_entries VALUES(9,'stock:TEA',-2,'item','reserve_stock','1NKF40C7CFXJ6EG4RKZKXEQB47P10',0,'blocked','1NKF40C7CFXJ6EG4RKZKXEQB47P',NULL,1798803468832);
+INSERT INTO ek_entries VALUES(10,'stock:POT',-1,'item','reserve_stock','1NKF40C7CFXJ6EG4RKZKXEQB47P10',0,'blocked','1NKF40C7CFXJ6EG4RKZKXEQB47P',NULL,1798803468832);
+INSERT INTO ek_entries VALUES(11,'paid:blocked',16800,'CNY','payment','1NKF40C7CFXJ6EG4RKZKXEQB47P20',1,'blocked','1NKF40C7CFXJ6EG4RKZKXEQB47P',NULL,1798803468836);
+INSERT INTO ek_entries VALUES(12,'points:customer-10442',-200,'points','create_order','1NKF40CD15G2JK5J7BMR6CWVE7600',0,'declined','1NKF40CD15G2JK5J7BMR6CWVE76',NULL,1798803468848);
+INSERT INTO ek_entries VALUES(13,'stock:TEA',-2,'item','reserve_stock','1NKF40CD15G2JK5J7BMR6CWVE7610',0,'declined','1NKF40CD15G2JK5J7BMR6CWVE76',NULL,1798803468848);
+INSERT INTO ek_entries VALUES(14,'stock:POT',-1,'item','reserve_stock','1NKF40CD15G2JK5J7BMR6CWVE7610',0,'declined','1NKF40CD15G2JK5J7BMR6CWVE76',NULL,1798803468848);
+INSERT INTO ek_entries VALUES(15,'stock:TEA',2,'item','cancel','1NKF40CD15G2JK5J7BMR6CWVE7610',0,'declined','1NKF40CD15G2JK5J7BMR6CWVE76',13,1798803468860);
+INSERT INTO ek_entries VALUES(16,'stock:POT',1,'item','cancel','1NKF40CD15G2JK5J7BMR6CWVE7610',0,'declined','1NKF40CD15G2JK5J7BMR6CWVE76',14,1798803468860);
+INSERT INTO ek_entries VALUES(17,'points:customer-10442',200,'points','cancel','1NKF40CD15G2JK5J7BMR6CWVE7600',0,'declined','1NKF40CD15G2JK5J7BMR6CWVE76',12,1798803468864);
+INSERT INTO ek_entries VALUES(18,'points:customer-10442',20,'points','manual','QJ96WSD4B49W689JSANG',0,'订单-1',NULL,4,1798803468877);
+INSERT INTO ek_entries VALUES(19,'paid:订单-1',-500,'CNY','refund','1NKF40CHMYRB4RRF7WKYEA7FARF10',1,'订单-1','1NKF40CHMYRB4RRF7WKYEA7FARF',7,1798803468882);
+INSERT INTO ek_entries VALUES(20,'points:customer-10442',-200,'points','create_order','1NKF40CY745SF4DV72ANQMX3VNN00',0,'queued','1NKF40CY745SF4DV72ANQMX3VNN',NULL,1798803468936);
+INSERT INTO ek_entries VALUES(21,'stock:TEA',-2,'item','reserve_stock','1NKF40CY745SF4DV72ANQMX3VNN10',0,'queued','1NKF40CY745SF4DV72ANQMX3VNN',NULL,1798803468936);
+INSERT INTO ek_entries VALUES(22,'stock:POT',-1,'item','reserve_stock','1NKF40CY745SF4DV72ANQMX3VNN10',0,'queued','1NKF40CY745SF4DV72ANQMX3VNN',NULL,1798803468936);
 CREATE TABLE ek_entry_returns (
     entry_id INTEGER PRIMARY KEY,
     cap      INTEGER NOT NULL,
@@ -76,7 +76,7 @@ CREATE TABLE ek_entry_returns (
     CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
 ) STRICT;
 INSERT INTO ek_entry_returns VALUES(4,200,20,0,NULL);
-INSERT INTO ek_entry_returns VALUES(7,16800,500,0,'1NKET5YSKTW4C0AY35RGB4BWJEG');
+INSERT INTO ek_entry_returns VALUES(7,16800,500,0,'1NKF40CGT4774BH201BGJC0MRBF');
 INSERT INTO ek_entry_returns VALUES(12,200,200,0,NULL);
 INSERT INTO ek_entry_returns VALUES(13,2,2,0,NULL);
 INSERT INTO ek_entry_returns VALUES(14,1,1,0,NULL);
@@ -93,17 +93,17 @@ CREATE TABLE ek_outbox (
     created_at     INTEGER NOT NULL DEFAULT (CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)),
     routed_at      INTEGER
 ) STRICT;
-INSERT INTO ek_outbox VALUES(1,'1NKET5Y8H1E29CSEM8QDNQ683G4','order.created','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"订单-1","points":200}','订单-1',NULL,NULL,1798793406993,1798793407000);
-INSERT INTO ek_outbox VALUES(2,'1NKET5YW8PYVPCKV1899960TG5S','order.paid','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}','订单-1',NULL,NULL,1798793406997,1798793407000);
-INSERT INTO ek_outbox VALUES(3,'1NKET5ZR132M7703PBJ970X0C0G','order.fulfilled','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}','订单-1',NULL,NULL,1798793407005,1798793407006);
-INSERT INTO ek_outbox VALUES(4,'1NKET5Z5FZHSH8KV24WTT1CNGXC','order.created','blocked','blocked','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"blocked","points":200}','blocked',NULL,NULL,1798793407014,1798793407018);
-INSERT INTO ek_outbox VALUES(5,'1NKET5ZFYHS7FFJ0NFECHZ6CP7R','order.paid','blocked','blocked','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"blocked"}','blocked',NULL,NULL,1798793407016,1798793407018);
-INSERT INTO ek_outbox VALUES(6,'1NKET5Z1MJ4YB3XJQWAV3WPC4HP','order.created','declined','declined','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"declined","points":200}','declined',NULL,NULL,1798793407027,1798793407030);
-INSERT INTO ek_outbox VALUES(7,'1NKET5ZYB2457AFDA2GD0ZVWPV8','order.cancelled','declined','declined','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"declined"}','declined',NULL,NULL,1798793407040,1798793407041);
-INSERT INTO ek_outbox VALUES(8,'1NKET5ZG8GWEHCF78HB79CNVFW7','order.refunded','订单-1','订单-1','{"amount":500,"currency":"CNY","order_no":"订单-1","reason":null,"refund_id":"1NKET5Z0JG5NB2Q1DJ07984Y6Q0"}','订单-1',NULL,NULL,1798793407056,1798793407057);
-INSERT INTO ek_outbox VALUES(9,'1NKET5Z0XNPTMGTRMYYBPBEMV4K','alert.started',NULL,'alert:1','{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":16800}],"cause":"refused","count":1,"direction":"forward","flow":"checkout","kind":"order","oldest":1798793407016,"source":null,"state":"blocked","step":"fulfil"},"kind":"blocked"},"id":1,"text":"1 record needs a person\nWarehouse refused a paid order (¥168.00 at risk)"}',NULL,NULL,NULL,1798793407085,NULL);
-INSERT INTO ek_outbox VALUES(10,'1NKET5ZK05E7E007H224Q5DTEXS','alert.started',NULL,'alert:2','{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":900}],"cause":"statement_differs","count":1,"direction":"forward","flow":"payments","kind":"finding","oldest":1798793407077,"source":null,"state":"blocked","step":"paid_there"},"kind":"blocked"},"id":2,"text":"1 record needs a person\nPaid there, not here (statement of payments) (¥9.00 at risk)"}',NULL,NULL,NULL,1798793407085,NULL);
-INSERT INTO ek_outbox VALUES(11,'1NKET5Z82VK8WCS1YHKHDX5WTBR','order.created','queued','queued','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"queued","points":200}','queued',NULL,NULL,1798793407087,NULL);
+INSERT INTO ek_outbox VALUES(1,'1NKF40C9XB94T4WVPXXAPDHJD0A','order.created','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"订单-1","points":200}','订单-1',NULL,NULL,1798803468798,1798803468804);
+INSERT INTO ek_outbox VALUES(2,'1NKF40C51CTDENBHCCA69QB59X0','order.paid','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}','订单-1',NULL,NULL,1798803468802,1798803468804);
+INSERT INTO ek_outbox VALUES(3,'1NKF40CJV1DXEDR55S1R8PRX144','order.fulfilled','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}','订单-1',NULL,NULL,1798803468812,1798803468816);
+INSERT INTO ek_outbox VALUES(4,'1NKF40CG10JJ7HQWWQM9RH3JJ9C','order.created','blocked','blocked','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"blocked","points":200}','blocked',NULL,NULL,1798803468832,1798803468837);
+INSERT INTO ek_outbox VALUES(5,'1NKF40C4J46VD341QV9WP0N8S6S','order.paid','blocked','blocked','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"blocked"}','blocked',NULL,NULL,1798803468836,1798803468837);
+INSERT INTO ek_outbox VALUES(6,'1NKF40C50TQYPZ0S26ZP35T5E4X','order.created','declined','declined','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"declined","points":200}','declined',NULL,NULL,1798803468848,1798803468853);
+INSERT INTO ek_outbox VALUES(7,'1NKF40C0ZRX5A9S6CHEMBZ6CBQ6','order.cancelled','declined','declined','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"declined"}','declined',NULL,NULL,1798803468864,1798803468866);
+INSERT INTO ek_outbox VALUES(8,'1NKF40CXD13A08R5PMHY5ZFJDXC','order.refunded','订单-1','订单-1','{"amount":500,"currency":"CNY","order_no":"订单-1","reason":null,"refund_id":"1NKF40CRQ3PJP0MSM352C2X95DA"}','订单-1',NULL,NULL,1798803468882,1798803468884);
+INSERT INTO ek_outbox VALUES(9,'1NKF40C9F59PR82BDS42DVTZ1TR','alert.started',NULL,'alert:1','{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":16800}],"cause":"refused","count":1,"direction":"forward","flow":"checkout","kind":"order","oldest":1798803468836,"source":null,"state":"blocked","step":"fulfil"},"kind":"blocked"},"id":1,"text":"1 record needs a person\nWarehouse refused a paid order (¥168.00 at risk)"}',NULL,NULL,NULL,1798803468934,NULL);
+INSERT INTO ek_outbox VALUES(10,'1NKF40C5QSJTPPC4Q0FYQ8Q552W','alert.started',NULL,'alert:2','{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":900}],"cause":"statement_differs","count":1,"direction":"forward","flow":"payments","kind":"finding","oldest":1798803468920,"source":null,"state":"blocked","step":"paid_there"},"kind":"blocked"},"id":2,"text":"1 record needs a person\nPaid there, not here (statement of payments) (¥9.00 at risk)"}',NULL,NULL,NULL,1798803468934,NULL);
+INSERT INTO ek_outbox VALUES(11,'1NKF40C3TBDE12C291WNVMREB5K','order.created','queued','queued','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"queued","points":200}','queued',NULL,NULL,1798803468936,NULL);
 CREATE TABLE ek_subscriptions (
     name   TEXT PRIMARY KEY,
     topics TEXT NOT NULL
@@ -140,25 +140,25 @@ CREATE TABLE ek_deliveries (
     lease         INTEGER,
     finished_at   INTEGER
 ) STRICT;
-INSERT INTO ek_deliveries VALUES(1,1,'crm','order.created','订单-1','订单-1',1,'done','queued',NULL,1,1,1798793406993,1798793706993,NULL,NULL,NULL,1798793407002);
-INSERT INTO ek_deliveries VALUES(2,2,'crm','order.paid','订单-1','订单-1',2,'done','queued',NULL,1,1,1798793406997,1798793706997,NULL,NULL,NULL,1798793407008);
-INSERT INTO ek_deliveries VALUES(3,3,'crm','order.fulfilled','订单-1','订单-1',3,'done','queued',NULL,1,1,1798793407005,1798793707005,NULL,NULL,NULL,1798793407011);
-INSERT INTO ek_deliveries VALUES(4,4,'crm','order.created','blocked','blocked',1,'done','queued',NULL,1,1,1798793407014,1798793707014,NULL,NULL,NULL,1798793407019);
-INSERT INTO ek_deliveries VALUES(5,5,'crm','order.paid','blocked','blocked',2,'done','queued',NULL,1,1,1798793407016,1798793707016,NULL,NULL,NULL,1798793407024);
-INSERT INTO ek_deliveries VALUES(6,6,'crm','order.created','declined','declined',1,'done','queued',NULL,1,1,1798793407027,1798793707027,NULL,NULL,NULL,1798793407031);
-INSERT INTO ek_deliveries VALUES(7,7,'crm','order.cancelled','declined','declined',2,'done','queued',NULL,1,1,1798793407040,1798793707040,NULL,NULL,NULL,1798793407042);
-INSERT INTO ek_deliveries VALUES(8,8,'crm','order.refunded','订单-1','订单-1',4,'done','queued',NULL,1,1,1798793407056,1798793707056,NULL,NULL,NULL,1798793407058);
+INSERT INTO ek_deliveries VALUES(1,1,'crm','order.created','订单-1','订单-1',1,'done','queued',NULL,1,1,1798803468798,1798803768798,NULL,NULL,NULL,1798803468806);
+INSERT INTO ek_deliveries VALUES(2,2,'crm','order.paid','订单-1','订单-1',2,'done','queued',NULL,1,1,1798803468802,1798803768802,NULL,NULL,NULL,1798803468818);
+INSERT INTO ek_deliveries VALUES(3,3,'crm','order.fulfilled','订单-1','订单-1',3,'done','queued',NULL,1,1,1798803468812,1798803768812,NULL,NULL,NULL,1798803468824);
+INSERT INTO ek_deliveries VALUES(4,4,'crm','order.created','blocked','blocked',1,'done','queued',NULL,1,1,1798803468832,1798803768832,NULL,NULL,NULL,1798803468838);
+INSERT INTO ek_deliveries VALUES(5,5,'crm','order.paid','blocked','blocked',2,'done','queued',NULL,1,1,1798803468836,1798803768836,NULL,NULL,NULL,1798803468843);
+INSERT INTO ek_deliveries VALUES(6,6,'crm','order.created','declined','declined',1,'done','queued',NULL,1,1,1798803468848,1798803768848,NULL,NULL,NULL,1798803468854);
+INSERT INTO ek_deliveries VALUES(7,7,'crm','order.cancelled','declined','declined',2,'done','queued',NULL,1,1,1798803468864,1798803768864,NULL,NULL,NULL,1798803468867);
+INSERT INTO ek_deliveries VALUES(8,8,'crm','order.refunded','订单-1','订单-1',4,'done','queued',NULL,1,1,1798803468882,1798803768882,NULL,NULL,NULL,1798803468885);
 CREATE TABLE ek_saga_definitions (
     id         TEXT PRIMARY KEY,
     name       TEXT NOT NULL,
     body       TEXT NOT NULL,
     created_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_saga_definitions VALUES('0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','checkout','{"name":"checkout","steps":[{"name":"create_order","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"reserve_stock","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null},{"name":"fulfil","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"block","takes_money":false,"returns_money":false,"signals":null}]}',1798793406958);
-INSERT INTO ek_saga_definitions VALUES('5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798793406957);
-INSERT INTO ek_saga_definitions VALUES('66c6def704d162aa3cb80f622a20414bbe4f6fc80454df8a588a5aa41ca7dac1','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798793406958);
-INSERT INTO ek_saga_definitions VALUES('774b7a82562cb896fb4a2356c20ca9e315060471a999c9aaa4204d58b8f993a0','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798793406958);
-INSERT INTO ek_saga_definitions VALUES('e04d24f3510dcd7a70a841c637d353f2b7b46a30992d6439accefb45c9faf2d2','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798793406957);
+INSERT INTO ek_saga_definitions VALUES('0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','checkout','{"name":"checkout","steps":[{"name":"create_order","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"reserve_stock","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null},{"name":"fulfil","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"block","takes_money":false,"returns_money":false,"signals":null}]}',1798803468759);
+INSERT INTO ek_saga_definitions VALUES('5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798803468759);
+INSERT INTO ek_saga_definitions VALUES('66c6def704d162aa3cb80f622a20414bbe4f6fc80454df8a588a5aa41ca7dac1','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798803468758);
+INSERT INTO ek_saga_definitions VALUES('774b7a82562cb896fb4a2356c20ca9e315060471a999c9aaa4204d58b8f993a0','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798803468758);
+INSERT INTO ek_saga_definitions VALUES('e04d24f3510dcd7a70a841c637d353f2b7b46a30992d6439accefb45c9faf2d2','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798803468757);
 CREATE TABLE ek_sagas (
     id             TEXT PRIMARY KEY,
     name           TEXT NOT NULL,
@@ -187,11 +187,11 @@ CREATE TABLE ek_sagas (
     lease          INTEGER,
     finished_at    INTEGER
 ) STRICT;
-INSERT INTO ek_sagas VALUES('1NKET5YSKTW4C0AY35RGB4BWJEG','checkout','订单-1','订单-1','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"订单-1","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','订单-1',NULL,1798793406993,'{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42007654321987","amount":{"value":16800,"unit":"CNY"}}},{"mark":"done","receipt":{"id":"SF42015308643974"}}],"log":{"line":4,"last":[3,"execute","succeeded"]}}','fulfil','forward','done','queued',NULL,NULL,16800,'CNY',8,2,1798793407005,1798793707005,'checkout/fulfil@warehouse',NULL,NULL,1798793407005);
-INSERT INTO ek_sagas VALUES('1NKET5ZMFNNSY37ZSKPVPA5QZA3','checkout','blocked','blocked','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"blocked","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','blocked',NULL,1798793407014,'{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42022962965961","amount":{"value":16800,"unit":"CNY"}}},{"mark":"open"}],"log":{"line":5,"last":[3,"execute","blocked"]}}','fulfil','forward','blocked','refused','address outside the delivery area','undelivered',16800,'CNY',7,2,1798793407016,1798793707016,'checkout/fulfil@warehouse',NULL,NULL,NULL);
-INSERT INTO ek_sagas VALUES('1NKET5ZR1N3MY0KX9NH03X5ZW5V','checkout','declined','declined','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"declined","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','declined',NULL,1798793407027,'{"step":0,"next":"compensate","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"undone","receipt":{}},{"mark":"undone","receipt":{}},{"mark":"undone"},{"mark":"open"}],"log":{"line":6,"last":[0,"compensate","undone"]},"turned_back_for":"card declined"}','create_order','backward','undone','queued',NULL,NULL,16800,'CNY',8,4,1798793407040,1798793707040,'checkout/create_order@',NULL,NULL,1798793407040);
-INSERT INTO ek_sagas VALUES('1NKET5ZYTFJ859CSBY9DA6FMHR5','refund','1NKET5Z0JG5NB2Q1DJ07984Y6Q0','订单-1','5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6','{"refund_id":"1NKET5Z0JG5NB2Q1DJ07984Y6Q0","order_no":"订单-1","payment":"1NKET5YSKTW4C0AY35RGB4BWJEG20","payment_id":"42007654321987","entry":7,"amount":{"value":500,"unit":"CNY"},"reason":null}','订单-1',NULL,1798793407049,'{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42045925931922","amount":{"value":500,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','refund','forward','done','queued',NULL,NULL,500,'CNY',4,1,1798793407056,1798793707056,'refund/refund@payments',NULL,NULL,1798793407056);
-INSERT INTO ek_sagas VALUES('1NKET5ZB4SCXM5P5D6F4MZH0R9G','checkout','queued','queued','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"queued","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','queued',NULL,1798793407087,'{"step":2,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"open"},{"mark":"open"}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','payment','forward','waiting','queued',NULL,'unconfirmed',16800,'CNY',4,0,1798793407087,1798793707087,'checkout/payment@payments',1798793407087,NULL,NULL);
+INSERT INTO ek_sagas VALUES('1NKF40CGT4774BH201BGJC0MRBF','checkout','订单-1','订单-1','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"订单-1","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','订单-1',NULL,1798803468798,'{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42007654321987","amount":{"value":16800,"unit":"CNY"}}},{"mark":"done","receipt":{"id":"SF42015308643974"}}],"log":{"line":4,"last":[3,"execute","succeeded"]}}','fulfil','forward','done','queued',NULL,NULL,16800,'CNY',8,2,1798803468812,1798803768812,'checkout/fulfil@warehouse',NULL,NULL,1798803468812);
+INSERT INTO ek_sagas VALUES('1NKF40C7CFXJ6EG4RKZKXEQB47P','checkout','blocked','blocked','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"blocked","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','blocked',NULL,1798803468832,'{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42022962965961","amount":{"value":16800,"unit":"CNY"}}},{"mark":"open"}],"log":{"line":5,"last":[3,"execute","blocked"]}}','fulfil','forward','blocked','refused','address outside the delivery area','undelivered',16800,'CNY',7,2,1798803468836,1798803768836,'checkout/fulfil@warehouse',NULL,NULL,NULL);
+INSERT INTO ek_sagas VALUES('1NKF40CD15G2JK5J7BMR6CWVE76','checkout','declined','declined','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"declined","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','declined',NULL,1798803468848,'{"step":0,"next":"compensate","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"undone","receipt":{}},{"mark":"undone","receipt":{}},{"mark":"undone"},{"mark":"open"}],"log":{"line":6,"last":[0,"compensate","undone"]},"turned_back_for":"card declined"}','create_order','backward','undone','queued',NULL,NULL,16800,'CNY',8,4,1798803468864,1798803768864,'checkout/create_order@',NULL,NULL,1798803468864);
+INSERT INTO ek_sagas VALUES('1NKF40CHMYRB4RRF7WKYEA7FARF','refund','1NKF40CRQ3PJP0MSM352C2X95DA','订单-1','5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6','{"refund_id":"1NKF40CRQ3PJP0MSM352C2X95DA","order_no":"订单-1","payment":"1NKF40CGT4774BH201BGJC0MRBF20","payment_id":"42007654321987","entry":7,"amount":{"value":500,"unit":"CNY"},"reason":null}','订单-1',NULL,1798803468875,'{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42045925931922","amount":{"value":500,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','refund','forward','done','queued',NULL,NULL,500,'CNY',4,1,1798803468882,1798803768882,'refund/refund@payments',NULL,NULL,1798803468882);
+INSERT INTO ek_sagas VALUES('1NKF40CY745SF4DV72ANQMX3VNN','checkout','queued','queued','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"queued","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','queued',NULL,1798803468936,'{"step":2,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"open"},{"mark":"open"}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','payment','forward','waiting','queued',NULL,'unconfirmed',16800,'CNY',4,0,1798803468936,1798803768936,'checkout/payment@payments',1798803468936,NULL,NULL);
 CREATE TABLE ek_saga_log (
     saga_id   TEXT NOT NULL,
     line      INTEGER NOT NULL,
@@ -207,25 +207,25 @@ CREATE TABLE ek_saga_log (
     last_at   INTEGER NOT NULL,
     PRIMARY KEY (saga_id, line)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_saga_log VALUES('1NKET5YSKTW4C0AY35RGB4BWJEG',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793406993,1798793406993);
-INSERT INTO ek_saga_log VALUES('1NKET5YSKTW4C0AY35RGB4BWJEG',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793406993,1798793406993);
-INSERT INTO ek_saga_log VALUES('1NKET5YSKTW4C0AY35RGB4BWJEG',3,'payment','execute','succeeded','1NKET5YSKTW4C0AY35RGB4BWJEG20','42007654321987',NULL,0,1,1798793406997,1798793406997);
-INSERT INTO ek_saga_log VALUES('1NKET5YSKTW4C0AY35RGB4BWJEG',4,'fulfil','execute','succeeded','1NKET5YSKTW4C0AY35RGB4BWJEG30','SF42015308643974',NULL,0,1,1798793407005,1798793407005);
-INSERT INTO ek_saga_log VALUES('1NKET5ZB4SCXM5P5D6F4MZH0R9G',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793407087,1798793407087);
-INSERT INTO ek_saga_log VALUES('1NKET5ZB4SCXM5P5D6F4MZH0R9G',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793407087,1798793407087);
-INSERT INTO ek_saga_log VALUES('1NKET5ZMFNNSY37ZSKPVPA5QZA3',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793407014,1798793407014);
-INSERT INTO ek_saga_log VALUES('1NKET5ZMFNNSY37ZSKPVPA5QZA3',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793407014,1798793407014);
-INSERT INTO ek_saga_log VALUES('1NKET5ZMFNNSY37ZSKPVPA5QZA3',3,'payment','execute','succeeded','1NKET5ZMFNNSY37ZSKPVPA5QZA320','42022962965961',NULL,0,1,1798793407016,1798793407016);
-INSERT INTO ek_saga_log VALUES('1NKET5ZMFNNSY37ZSKPVPA5QZA3',4,'fulfil','execute','failed','1NKET5ZMFNNSY37ZSKPVPA5QZA330',NULL,'address outside the delivery area',0,1,1798793407022,1798793407022);
-INSERT INTO ek_saga_log VALUES('1NKET5ZMFNNSY37ZSKPVPA5QZA3',5,'fulfil','execute','blocked','1NKET5ZMFNNSY37ZSKPVPA5QZA330',NULL,'refused',NULL,1,1798793407022,1798793407022);
-INSERT INTO ek_saga_log VALUES('1NKET5ZR1N3MY0KX9NH03X5ZW5V',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793407027,1798793407027);
-INSERT INTO ek_saga_log VALUES('1NKET5ZR1N3MY0KX9NH03X5ZW5V',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793407027,1798793407027);
-INSERT INTO ek_saga_log VALUES('1NKET5ZR1N3MY0KX9NH03X5ZW5V',3,'payment','execute','failed','1NKET5ZR1N3MY0KX9NH03X5ZW5V20',NULL,'card declined',0,1,1798793407029,1798793407029);
-INSERT INTO ek_saga_log VALUES('1NKET5ZR1N3MY0KX9NH03X5ZW5V',4,'payment','compensate','undone','1NKET5ZR1N3MY0KX9NH03X5ZW5V20',NULL,NULL,0,1,1798793407034,1798793407034);
-INSERT INTO ek_saga_log VALUES('1NKET5ZR1N3MY0KX9NH03X5ZW5V',5,'reserve_stock','compensate','undone',NULL,NULL,NULL,NULL,1,1798793407036,1798793407036);
-INSERT INTO ek_saga_log VALUES('1NKET5ZR1N3MY0KX9NH03X5ZW5V',6,'create_order','compensate','undone',NULL,NULL,NULL,NULL,1,1798793407040,1798793407040);
-INSERT INTO ek_saga_log VALUES('1NKET5ZYTFJ859CSBY9DA6FMHR5',1,'reserve_refund','execute','succeeded',NULL,NULL,NULL,NULL,1,1798793407049,1798793407049);
-INSERT INTO ek_saga_log VALUES('1NKET5ZYTFJ859CSBY9DA6FMHR5',2,'refund','execute','succeeded','1NKET5ZYTFJ859CSBY9DA6FMHR510','42045925931922',NULL,0,1,1798793407056,1798793407056);
+INSERT INTO ek_saga_log VALUES('1NKF40C7CFXJ6EG4RKZKXEQB47P',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468832,1798803468832);
+INSERT INTO ek_saga_log VALUES('1NKF40C7CFXJ6EG4RKZKXEQB47P',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468832,1798803468832);
+INSERT INTO ek_saga_log VALUES('1NKF40C7CFXJ6EG4RKZKXEQB47P',3,'payment','execute','succeeded','1NKF40C7CFXJ6EG4RKZKXEQB47P20','42022962965961',NULL,0,1,1798803468836,1798803468836);
+INSERT INTO ek_saga_log VALUES('1NKF40C7CFXJ6EG4RKZKXEQB47P',4,'fulfil','execute','failed','1NKF40C7CFXJ6EG4RKZKXEQB47P30',NULL,'address outside the delivery area',0,1,1798803468841,1798803468841);
+INSERT INTO ek_saga_log VALUES('1NKF40C7CFXJ6EG4RKZKXEQB47P',5,'fulfil','execute','blocked','1NKF40C7CFXJ6EG4RKZKXEQB47P30',NULL,'refused',NULL,1,1798803468841,1798803468841);
+INSERT INTO ek_saga_log VALUES('1NKF40CD15G2JK5J7BMR6CWVE76',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468848,1798803468848);
+INSERT INTO ek_saga_log VALUES('1NKF40CD15G2JK5J7BMR6CWVE76',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468848,1798803468848);
+INSERT INTO ek_saga_log VALUES('1NKF40CD15G2JK5J7BMR6CWVE76',3,'payment','execute','failed','1NKF40CD15G2JK5J7BMR6CWVE7620',NULL,'card declined',0,1,1798803468851,1798803468851);
+INSERT INTO ek_saga_log VALUES('1NKF40CD15G2JK5J7BMR6CWVE76',4,'payment','compensate','undone','1NKF40CD15G2JK5J7BMR6CWVE7620',NULL,NULL,0,1,1798803468856,1798803468856);
+INSERT INTO ek_saga_log VALUES('1NKF40CD15G2JK5J7BMR6CWVE76',5,'reserve_stock','compensate','undone',NULL,NULL,NULL,NULL,1,1798803468860,1798803468860);
+INSERT INTO ek_saga_log VALUES('1NKF40CD15G2JK5J7BMR6CWVE76',6,'create_order','compensate','undone',NULL,NULL,NULL,NULL,1,1798803468864,1798803468864);
+INSERT INTO ek_saga_log VALUES('1NKF40CGT4774BH201BGJC0MRBF',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468798,1798803468798);
+INSERT INTO ek_saga_log VALUES('1NKF40CGT4774BH201BGJC0MRBF',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468798,1798803468798);
+INSERT INTO ek_saga_log VALUES('1NKF40CGT4774BH201BGJC0MRBF',3,'payment','execute','succeeded','1NKF40CGT4774BH201BGJC0MRBF20','42007654321987',NULL,0,1,1798803468802,1798803468802);
+INSERT INTO ek_saga_log VALUES('1NKF40CGT4774BH201BGJC0MRBF',4,'fulfil','execute','succeeded','1NKF40CGT4774BH201BGJC0MRBF30','SF42015308643974',NULL,0,1,1798803468812,1798803468812);
+INSERT INTO ek_saga_log VALUES('1NKF40CHMYRB4RRF7WKYEA7FARF',1,'reserve_refund','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468875,1798803468875);
+INSERT INTO ek_saga_log VALUES('1NKF40CHMYRB4RRF7WKYEA7FARF',2,'refund','execute','succeeded','1NKF40CHMYRB4RRF7WKYEA7FARF10','42045925931922',NULL,0,1,1798803468882,1798803468882);
+INSERT INTO ek_saga_log VALUES('1NKF40CY745SF4DV72ANQMX3VNN',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468936,1798803468936);
+INSERT INTO ek_saga_log VALUES('1NKF40CY745SF4DV72ANQMX3VNN',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798803468936,1798803468936);
 CREATE TABLE ek_attestations (
     id          INTEGER PRIMARY KEY,
     saga_id     TEXT NOT NULL,
@@ -253,8 +253,11 @@ CREATE TABLE ek_pauses (
     created_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE ek_workers (
-    id      TEXT PRIMARY KEY,
-    seen_at INTEGER NOT NULL
+    id         TEXT PRIMARY KEY,
+    host       TEXT NOT NULL,
+    process    INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    seen_at    INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE ek_orders (
     order_no    TEXT PRIMARY KEY,
@@ -265,10 +268,10 @@ CREATE TABLE ek_orders (
     request_key TEXT NOT NULL,
     created_at  INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_orders VALUES('blocked','customer-10442',16800,'CNY',200,'request-blocked',1798793407014);
-INSERT INTO ek_orders VALUES('declined','customer-10442',16800,'CNY',200,'request-declined',1798793407027);
-INSERT INTO ek_orders VALUES('queued','customer-10442',16800,'CNY',200,'request-queued',1798793407087);
-INSERT INTO ek_orders VALUES('订单-1','customer-10442',16800,'CNY',200,'request-订单-1',1798793406993);
+INSERT INTO ek_orders VALUES('blocked','customer-10442',16800,'CNY',200,'request-blocked',1798803468832);
+INSERT INTO ek_orders VALUES('declined','customer-10442',16800,'CNY',200,'request-declined',1798803468848);
+INSERT INTO ek_orders VALUES('queued','customer-10442',16800,'CNY',200,'request-queued',1798803468936);
+INSERT INTO ek_orders VALUES('订单-1','customer-10442',16800,'CNY',200,'request-订单-1',1798803468798);
 CREATE TABLE ek_order_lines (
     order_no   TEXT NOT NULL REFERENCES ek_orders (order_no),
     line       INTEGER NOT NULL,
@@ -292,13 +295,13 @@ CREATE TABLE ek_users (
     disabled      INTEGER NOT NULL DEFAULT 0,
     created_at    INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_users VALUES('admin','admin',NULL,0,1798793406962);
-INSERT INTO ek_users VALUES('approver','approver',NULL,0,1798793406962);
-INSERT INTO ek_users VALUES('desk-1','admin','$argon2id$v=19$m=19456,t=2,p=1$/7xBW3orbCbW58+I9rLjtw$s8QZiXyV+wZvBkME2d7tfXQTVPmAZINNO9eQhbc+m4E',0,1798793406992);
-INSERT INTO ek_users VALUES('finance','finance',NULL,0,1798793406962);
-INSERT INTO ek_users VALUES('operator','operator',NULL,0,1798793406962);
-INSERT INTO ek_users VALUES('support','support',NULL,0,1798793406962);
-INSERT INTO ek_users VALUES('viewer','viewer',NULL,0,1798793406962);
+INSERT INTO ek_users VALUES('admin','admin',NULL,0,1798803468763);
+INSERT INTO ek_users VALUES('approver','approver',NULL,0,1798803468763);
+INSERT INTO ek_users VALUES('desk-1','admin','$argon2id$v=19$m=19456,t=2,p=1$7zCc1o8OOorRW03RNayciA$dGDkGffRMEVbNmPADwqkDhzBTpMI4BD4EjdaTrnKUxY',0,1798803468797);
+INSERT INTO ek_users VALUES('finance','finance',NULL,0,1798803468763);
+INSERT INTO ek_users VALUES('operator','operator',NULL,0,1798803468763);
+INSERT INTO ek_users VALUES('support','support',NULL,0,1798803468763);
+INSERT INTO ek_users VALUES('viewer','viewer',NULL,0,1798803468763);
 CREATE TABLE ek_sign_ins (
     hash     TEXT PRIMARY KEY,
     attempts INTEGER NOT NULL,
@@ -309,8 +312,8 @@ CREATE TABLE ek_sessions (
     user_name  TEXT NOT NULL,
     expires_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_sessions VALUES('39584264b48e3e7b22b990feb5a19daa35faa487fc92cd5266be33ed089affbc','operator',1798836606963);
-INSERT INTO ek_sessions VALUES('4ea44f37e734291dd5e13d657c81f7663b5a0771b99038f48c0d3d64a99e1086','finance',1798836607065);
+INSERT INTO ek_sessions VALUES('4c01a87e28f7f3672923c5d5cc84a3f8b7aa229691889838e1016ce8ec4faae4','operator',1798846668764);
+INSERT INTO ek_sessions VALUES('8117c6250e875d250388303f09aaa26774ecb4ed0cc79bdc519dae010455b1fe','finance',1798846668904);
 CREATE TABLE ek_policy (
     id      INTEGER PRIMARY KEY,
     body    TEXT NOT NULL,
@@ -336,29 +339,30 @@ CREATE TABLE ek_audit (
     created_at INTEGER NOT NULL,
     actor      TEXT NOT NULL,
     subject    TEXT,
+    kind       TEXT NOT NULL,
     event      TEXT NOT NULL,
     hash       TEXT NOT NULL
 ) STRICT;
-INSERT INTO ek_audit VALUES(1,1798793406962,'test',NULL,'{"user_added":{"name":"viewer","role":"viewer"}}','546827d4dddb6769162b8756b0de018f04e5ce518f391f24612a1be4544116f8');
-INSERT INTO ek_audit VALUES(2,1798793406962,'test',NULL,'{"user_added":{"name":"support","role":"support"}}','ea47ecc207afbdc39f0021b24b1b33336928f3d73e064f04e2365ffe8d332aed');
-INSERT INTO ek_audit VALUES(3,1798793406962,'test',NULL,'{"user_added":{"name":"finance","role":"finance"}}','39e820b3ae179cfb4c2c0ff70716ab584f9540d2fbe75b2f00c4028212d67005');
-INSERT INTO ek_audit VALUES(4,1798793406962,'test',NULL,'{"user_added":{"name":"operator","role":"operator"}}','f534505123ded13ef9134a19a2b2e3789fee79868dc43181654446ad8e20e163');
-INSERT INTO ek_audit VALUES(5,1798793406962,'test',NULL,'{"user_added":{"name":"approver","role":"approver"}}','f8e6878b0e21a69ca385c3239398b226e161b6015862c475c44bd32bad93ca54');
-INSERT INTO ek_audit VALUES(6,1798793406962,'test',NULL,'{"user_added":{"name":"admin","role":"admin"}}','8d4af0f22999ef8c7979a1645b0aba3109e9af00fc2fa74f6b30fc641e7398c3');
-INSERT INTO ek_audit VALUES(7,1798793406963,'operator',NULL,'"signed_in"','215cb01f04eef0231fc836163c829093878e1e3179abf504b92bb5eba7b12b21');
-INSERT INTO ek_audit VALUES(8,1798793406992,'test',NULL,'{"user_added":{"name":"desk-1","role":"admin"}}','e6be941e77e004ed111f7d1ec069e3c41a352ed0829565c236ba83f23cae0b83');
-INSERT INTO ek_audit VALUES(9,1798793406993,'test',NULL,'{"limit_set":{"unit":"points","per_order":50,"per_day":50,"before":null}}','ca425529bfd77cf5b2ddd480de1abfe5144b37d69f9e0594629e0237ef8d925b');
-INSERT INTO ek_audit VALUES(10,1798793407051,'operator','订单-1','{"acted":{"command":"A60C3V6SQ5Q82C1TCHYD","deed":{"compensate":{"entry":4,"amount":20}},"reason":"the customer rang","effect":{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','b783e8a50624bac85c31299b00c6d39038448579cb3110a13127885c6b9e05c7');
-INSERT INTO ek_audit VALUES(11,1798793407053,'operator','blocked','{"acted":{"command":"KD64MQGTDNPQT9GD1NTV","deed":{"note":{"case":"blocked"}},"reason":"the customer rang","effect":{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','8cf6c24de355275584de082bd0b2a47fc5ecbd8438fad3ed361c2fd90b5919bd');
-INSERT INTO ek_audit VALUES(12,1798793407064,'operator','blocked','{"proposed":{"proposal":"1NKET5Z6YF248AYFAWNT6ZTHFXX","deed":{"undo":{"saga":"1NKET5ZMFNNSY37ZSKPVPA5QZA3"}},"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKET5ZMFNNSY37ZSKPVPA5QZA330","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKET5ZMFNNSY37ZSKPVPA5QZA320R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}}','cef9838538d1fbd049b707399f6430dd72cca93a6f4e2a4167b01598752cf619');
-INSERT INTO ek_audit VALUES(13,1798793407065,'finance',NULL,'"signed_in"','bc34462234af4fe94e1826e96b64025fdbdcd2c88991454f5ef1616695d0aca1');
-INSERT INTO ek_audit VALUES(14,1798793407068,'finance',NULL,'{"statement_handed_in":{"remote":"payments","name":"bill.csv"}}','ffe419881f9651441d13cef7020c8659a3ca4b9224a4ec9c89878c8e41a2c090');
+INSERT INTO ek_audit VALUES(1,1798803468763,'test',NULL,'settings','{"user_added":{"name":"viewer","role":"viewer"}}','b4ec6e2a97f08358c47f6ba4553d8ed786a3cb828c7e85f2e128632f8cb637ee');
+INSERT INTO ek_audit VALUES(2,1798803468763,'test',NULL,'settings','{"user_added":{"name":"support","role":"support"}}','20228a1c1a92aa788388de44a0c430200aa6a9f410a28a7a5c737114684efc90');
+INSERT INTO ek_audit VALUES(3,1798803468763,'test',NULL,'settings','{"user_added":{"name":"finance","role":"finance"}}','9a7fa25886fff6d94030ba8059499cac94335ae35c397cbc4eede97f92de66ec');
+INSERT INTO ek_audit VALUES(4,1798803468763,'test',NULL,'settings','{"user_added":{"name":"operator","role":"operator"}}','0871bf62ec6d29d77ddf60f197e2fad4a9766755f9b9e78b2465e6b7333994db');
+INSERT INTO ek_audit VALUES(5,1798803468763,'test',NULL,'settings','{"user_added":{"name":"approver","role":"approver"}}','ac8a3fc56063b66ec983d897012c447a0796114cf5882b7505c3810dea041960');
+INSERT INTO ek_audit VALUES(6,1798803468763,'test',NULL,'settings','{"user_added":{"name":"admin","role":"admin"}}','aba52869d1a2d6e75cb7d30dba7b3977b62c76b26606ac60c227795361cf5c29');
+INSERT INTO ek_audit VALUES(7,1798803468764,'operator',NULL,'sign_in','"signed_in"','0407d1f2319eb23eb0d6eb0dd1ab703a2b6ffe13597788fcd8041ca10823ec1a');
+INSERT INTO ek_audit VALUES(8,1798803468797,'test',NULL,'settings','{"user_added":{"name":"desk-1","role":"admin"}}','a85008b27e42c53947fe19b57800171dd2930adf849eee8f627640faffa233e3');
+INSERT INTO ek_audit VALUES(9,1798803468797,'test',NULL,'settings','{"limit_set":{"unit":"points","per_order":50,"per_day":50,"before":null}}','af7421c2f8ae5bdd380dd7b1d9cd0ac9ccb6dd503cc34edd39da463c02ad3dde');
+INSERT INTO ek_audit VALUES(10,1798803468877,'operator','订单-1','compensation','{"acted":{"command":"QJ96WSD4B49W689JSANG","deed":{"compensate":{"entry":4,"amount":20}},"reason":"the customer rang","effect":{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','c4b8d7733d746bec01f157bbb61eb9961447615ad6b6e71ea1889bac6ffe03dc');
+INSERT INTO ek_audit VALUES(11,1798803468879,'operator','blocked','note','{"acted":{"command":"XDQT9HVTHPJY58HNQ12G","deed":{"note":{"case":"blocked"}},"reason":"the customer rang","effect":{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','e35460e2a1a8aaa6fccf0b744f7fe530d0a70dfb12183eb9e486209a9fe404b8');
+INSERT INTO ek_audit VALUES(12,1798803468899,'operator','blocked','approval','{"proposed":{"proposal":"1NKF40CARARCCG6B8BCXWF04AF5","deed":{"undo":{"saga":"1NKF40C7CFXJ6EG4RKZKXEQB47P"}},"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKF40C7CFXJ6EG4RKZKXEQB47P30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKF40C7CFXJ6EG4RKZKXEQB47P20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}}','8950b0f04af5a21b797f449a505956fb70cd696190c9ae0426610b2e7eb23f48');
+INSERT INTO ek_audit VALUES(13,1798803468904,'finance',NULL,'sign_in','"signed_in"','1bbb01729d367554b1f6377a7ff126ee007952cd1d92da755ec4e3913aaf9724');
+INSERT INTO ek_audit VALUES(14,1798803468909,'finance',NULL,'statement','{"statement_handed_in":{"remote":"payments","name":"bill.csv"}}','83c820edf508d8bbefaa52a83104adb5dc92a666ddea8a537d890f55dd83f600');
 CREATE TABLE ek_audit_head (
     id   INTEGER PRIMARY KEY,
     seq  INTEGER NOT NULL,
     hash TEXT NOT NULL
 ) STRICT;
-INSERT INTO ek_audit_head VALUES(1,14,'ffe419881f9651441d13cef7020c8659a3ca4b9224a4ec9c89878c8e41a2c090');
+INSERT INTO ek_audit_head VALUES(1,14,'83c820edf508d8bbefaa52a83104adb5dc92a666ddea8a537d890f55dd83f600');
 CREATE TABLE ek_samples (
     sampled_at INTEGER PRIMARY KEY,
     in_flight  INTEGER NOT NULL,
@@ -366,16 +370,15 @@ CREATE TABLE ek_samples (
     backlog    INTEGER NOT NULL,
     stuck      INTEGER NOT NULL
 ) STRICT;
-INSERT INTO ek_samples VALUES(1798793400000,1,0,0,2);
+INSERT INTO ek_samples VALUES(1798803420000,1,0,0,2);
 CREATE TABLE ek_approvals (
     id         TEXT PRIMARY KEY,
-    proposer   TEXT NOT NULL,
     subject    TEXT,
     proposal   TEXT NOT NULL,
     created_at INTEGER NOT NULL,
     decided_at INTEGER
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_approvals VALUES('1NKET5Z6YF248AYFAWNT6ZTHFXX','operator','blocked','{"id":"1NKET5Z6YF248AYFAWNT6ZTHFXX","proposer":"operator","at":1798793407064,"deed":{"undo":{"saga":"1NKET5ZMFNNSY37ZSKPVPA5QZA3"}},"version":7,"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKET5ZMFNNSY37ZSKPVPA5QZA330","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKET5ZMFNNSY37ZSKPVPA5QZA320R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}',1798793407064,NULL);
+INSERT INTO ek_approvals VALUES('1NKF40CARARCCG6B8BCXWF04AF5','blocked','{"id":"1NKF40CARARCCG6B8BCXWF04AF5","proposer":"operator","at":1798803468899,"deed":{"undo":{"saga":"1NKF40C7CFXJ6EG4RKZKXEQB47P"}},"version":7,"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKF40C7CFXJ6EG4RKZKXEQB47P30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKF40C7CFXJ6EG4RKZKXEQB47P20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}',1798803468899,NULL);
 CREATE TABLE ek_cases (
     case_key      TEXT PRIMARY KEY,
     assignee      TEXT,
@@ -411,23 +414,24 @@ CREATE TABLE ek_alerts (
     created_at  INTEGER NOT NULL,
     finished_at INTEGER
 ) STRICT;
-INSERT INTO ek_alerts VALUES(1,'{"kind":"blocked","group":{"source":null,"kind":"order","flow":"checkout","step":"fulfil","direction":"forward","cause":"refused","state":"blocked","count":1,"at_risk":[{"value":16800,"unit":"CNY"}],"oldest":1798793407016}}',1798793407085,NULL);
-INSERT INTO ek_alerts VALUES(2,'{"kind":"blocked","group":{"source":null,"kind":"finding","flow":"payments","step":"paid_there","direction":"forward","cause":"statement_differs","state":"blocked","count":1,"at_risk":[{"value":900,"unit":"CNY"}],"oldest":1798793407077}}',1798793407085,NULL);
+INSERT INTO ek_alerts VALUES(1,'{"kind":"blocked","group":{"source":null,"kind":"order","flow":"checkout","step":"fulfil","direction":"forward","cause":"refused","state":"blocked","count":1,"at_risk":[{"value":16800,"unit":"CNY"}],"oldest":1798803468836}}',1798803468934,NULL);
+INSERT INTO ek_alerts VALUES(2,'{"kind":"blocked","group":{"source":null,"kind":"finding","flow":"payments","step":"paid_there","direction":"forward","cause":"statement_differs","state":"blocked","count":1,"at_risk":[{"value":900,"unit":"CNY"}],"oldest":1798803468920}}',1798803468934,NULL);
 CREATE TABLE ek_alert_records (
     hash     TEXT PRIMARY KEY,
     alert_id INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_alert_records VALUES('68f04703b815a8cf4811e1c4beae47dccc66da660735372e2cd5fdfd271f8670',1);
+INSERT INTO ek_alert_records VALUES('cc6068452114a0056da8ab4c57b26d3d04fdc8f5e8cde2080395e401a6ce9930',1);
 INSERT INTO ek_alert_records VALUES('cd6e308a1a554eba0253f976a862e1868d6ef31216b9bf0d3684c947a1f14c06',2);
 CREATE TABLE ek_alert_turn (
     id      INTEGER PRIMARY KEY,
     last_at INTEGER NOT NULL
 ) STRICT;
-INSERT INTO ek_alert_turn VALUES(1,1798793407085);
+INSERT INTO ek_alert_turn VALUES(1,1798803468934);
 CREATE TABLE ek_remotes (
     name          TEXT PRIMARY KEY,
     step_spec     TEXT,
     listens       INTEGER NOT NULL,
+    metadata_key  TEXT,
     next_check_at INTEGER NOT NULL DEFAULT 0,
     is_wanted     INTEGER NOT NULL DEFAULT 0,
     probed_at     INTEGER,
@@ -437,10 +441,10 @@ CREATE TABLE ek_remotes (
     bill_due_at   INTEGER NOT NULL DEFAULT 0,
     bill_detail   TEXT
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_remotes VALUES('crm','{"name":"payment","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL);
-INSERT INTO ek_remotes VALUES('payments','{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL);
-INSERT INTO ek_remotes VALUES('stock','{"name":"payment","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL);
-INSERT INTO ek_remotes VALUES('warehouse','{"name":"payment","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,0,0,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO ek_remotes VALUES('crm','{"name":"payment","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO ek_remotes VALUES('payments','{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO ek_remotes VALUES('stock','{"name":"payment","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO ek_remotes VALUES('warehouse','{"name":"payment","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL);
 CREATE TABLE ek_sources (
     name         TEXT PRIMARY KEY,
     mapping      TEXT NOT NULL,
@@ -552,7 +556,7 @@ CREATE TABLE ek_statements (
     created_at    INTEGER NOT NULL,
     finished_at   INTEGER
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_statements VALUES('TJZZ7TVTPN730XANSZRT','payments','bill.csv','finance',NULL,'done',4,4,1,'{"Ok":{"summary":{"format":"wechat","totals":[{"currency":"CNY","payments":3,"paid":34500,"refunds":1,"refunded":500}],"totals_checked":true,"period":[1798793407000,1798793407000],"other_rows":0,"repeated_rows":0,"damaged_rows":0,"damaged":[],"matchable":true,"lists_payments":{"start":1798732800000,"end":1798819200000},"lists_refunds":{"start":1798732800000,"end":1798819200000}},"known_rows":0,"matched":[{"currency":"CNY","payments":2,"paid":33600,"refunds":1,"refunded":500}],"unmatched":[{"currency":"CNY","payments":1,"paid":900,"refunds":0,"refunded":0}],"differences":[["paid_there",1,[{"value":900,"unit":"CNY"}]]],"undated_tables":[]}}',1798732800000,1798819200000,1798732800000,1798819200000,1798793407066,1798793407079);
+INSERT INTO ek_statements VALUES('Y28J4DAFSZY1RAW0NQCA','payments','bill.csv','finance',NULL,'done',4,4,1,'{"Ok":{"summary":{"format":"wechat","totals":[{"currency":"CNY","payments":3,"paid":34500,"refunds":1,"refunded":500}],"totals_checked":true,"period":[1798803468000,1798803468000],"other_rows":0,"repeated_rows":0,"damaged_rows":0,"damaged":[],"matchable":true,"lists_payments":{"start":1798732800000,"end":1798819200000},"lists_refunds":{"start":1798732800000,"end":1798819200000}},"known_rows":0,"matched":[{"currency":"CNY","payments":2,"paid":33600,"refunds":1,"refunded":500}],"unmatched":[{"currency":"CNY","payments":1,"paid":900,"refunds":0,"refunded":0}],"differences":[["paid_there",1,[{"value":900,"unit":"CNY"}]]],"undated_tables":[]}}',1798732800000,1798819200000,1798732800000,1798819200000,1798803468905,1798803468922);
 CREATE TABLE ek_statement_parts (
     statement_id TEXT NOT NULL,
     line         INTEGER NOT NULL,
@@ -574,10 +578,10 @@ CREATE TABLE ek_statement_rows (
     statement_id TEXT NOT NULL,
     line         INTEGER NOT NULL
 ) STRICT;
-INSERT INTO ek_statement_rows VALUES(1,'payment:42407597834 1NKET5ZMFNNSY37ZSKPVPA5QZA320','payments','blocked','payment','1NKET5ZMFNNSY37ZSKPVPA5QZA320','42407597834',NULL,16800,'CNY',1798793407000,'TJZZ7TVTPN730XANSZRT',4);
-INSERT INTO ek_statement_rows VALUES(2,'payment:42686114677 1NKET5YSKTW4C0AY35RGB4BWJEG20','payments','订单-1','payment','1NKET5YSKTW4C0AY35RGB4BWJEG20','42686114677',NULL,16800,'CNY',1798793407000,'TJZZ7TVTPN730XANSZRT',2);
-INSERT INTO ek_statement_rows VALUES(3,'payment:42690174392 STRAY','payments','STRAY','payment','STRAY','42690174392',NULL,900,'CNY',1798793407000,'TJZZ7TVTPN730XANSZRT',5);
-INSERT INTO ek_statement_rows VALUES(4,'refund:550042686114677 1NKET5YSKTW4C0AY35RGB4BWJEG20','payments','订单-1','refund','1NKET5YSKTW4C0AY35RGB4BWJEG20','42686114677',NULL,500,'CNY',1798793407000,'TJZZ7TVTPN730XANSZRT',3);
+INSERT INTO ek_statement_rows VALUES(1,'payment:42639754818 1NKF40CGT4774BH201BGJC0MRBF20','payments','订单-1','payment','1NKF40CGT4774BH201BGJC0MRBF20','42639754818',NULL,16800,'CNY',1798803468000,'Y28J4DAFSZY1RAW0NQCA',2);
+INSERT INTO ek_statement_rows VALUES(2,'payment:42690174392 STRAY','payments','STRAY','payment','STRAY','42690174392',NULL,900,'CNY',1798803468000,'Y28J4DAFSZY1RAW0NQCA',5);
+INSERT INTO ek_statement_rows VALUES(3,'payment:42776658689 1NKF40C7CFXJ6EG4RKZKXEQB47P20','payments','blocked','payment','1NKF40C7CFXJ6EG4RKZKXEQB47P20','42776658689',NULL,16800,'CNY',1798803468000,'Y28J4DAFSZY1RAW0NQCA',4);
+INSERT INTO ek_statement_rows VALUES(4,'refund:550042639754818 1NKF40CGT4774BH201BGJC0MRBF20','payments','订单-1','refund','1NKF40CGT4774BH201BGJC0MRBF20','42639754818',NULL,500,'CNY',1798803468000,'Y28J4DAFSZY1RAW0NQCA',3);
 CREATE TABLE ek_statement_repeats (
     id           INTEGER PRIMARY KEY,
     row_id       INTEGER NOT NULL,
@@ -594,7 +598,7 @@ CREATE TABLE ek_statement_turns (
     lease  INTEGER,
     due_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_statement_turns VALUES('payments',7802921356696302358,0);
+INSERT INTO ek_statement_turns VALUES('payments',6455855888734492641,0);
 CREATE TABLE ek_differences (
     id           INTEGER PRIMARY KEY,
     party        TEXT NOT NULL,
@@ -613,7 +617,7 @@ CREATE TABLE ek_differences (
     written_off  INTEGER NOT NULL DEFAULT 0,
     finished_at  INTEGER
 ) STRICT;
-INSERT INTO ek_differences VALUES(1,'STRAY','payments','STRAY','paid_there',900,'CNY','unconfirmed','[null,{"paid":[{"value":900,"unit":"CNY"}],"refunded":null}]','TJZZ7TVTPN730XANSZRT',0,1798793407077,1798793407077,1798793409077,0,NULL);
+INSERT INTO ek_differences VALUES(1,'STRAY','payments','STRAY','paid_there',900,'CNY','unconfirmed','[null,{"paid":[{"value":900,"unit":"CNY"}],"refunded":null}]','Y28J4DAFSZY1RAW0NQCA',0,1798803468920,1798803468920,1798803470920,0,NULL);
 DELETE FROM sqlite_sequence;
 INSERT INTO sqlite_sequence VALUES('ek_outbox',11);
 INSERT INTO sqlite_sequence VALUES('ek_deliveries',8);
@@ -648,6 +652,8 @@ CREATE INDEX ek_sessions_expiry ON ek_sessions (expires_at);
 CREATE INDEX ek_audit_subject ON ek_audit (subject, seq) WHERE subject IS NOT NULL;
 CREATE INDEX ek_audit_actor ON ek_audit (actor, created_at, seq);
 CREATE INDEX ek_audit_time ON ek_audit (created_at, seq);
+CREATE INDEX ek_audit_kind ON ek_audit (kind, created_at, seq);
+CREATE INDEX ek_audit_actor_kind ON ek_audit (actor, kind, created_at, seq);
 CREATE INDEX ek_approvals_open ON ek_approvals (created_at) WHERE decided_at IS NULL;
 CREATE INDEX ek_bulks_open ON ek_bulks (created_at) WHERE finished_at IS NULL;
 CREATE INDEX ek_bulk_records_state ON ek_bulk_records (bulk_id, state, line);

@@ -2,12 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use evenkeel_core::db::{Access, PoolSettings};
+use evenkeel_core::db::{Access, Account, PoolSettings};
 use evenkeel_core::{Db, Engine, Error, id};
 use evenkeel_tests::{Store, dump, ended, evenkeel, on_servers, output, script};
 use url::Url;
 
-on_servers!(each_kind_of_account_can_do_its_work_and_no_more, the_pool_keeps_to_its_size_and_its_timeouts);
+on_servers!(
+    the_grants_name_every_table,
+    each_kind_of_account_can_do_its_work_and_no_more,
+    the_pool_keeps_to_its_size_and_its_timeouts
+);
 
 /// The URL of a new account of that kind.
 async fn account(owner: &Store, kind: &str) -> String {
@@ -21,6 +25,17 @@ async fn account(owner: &Store, kind: &str) -> String {
         .unwrap();
     url.set_username(&name).and(url.set_password(Some("its-own"))).unwrap();
     url.into()
+}
+
+async fn the_grants_name_every_table(store: &Store) {
+    let schema = if store.engine == Engine::Postgres { "current_schema()" } else { "DATABASE()" };
+    let select =
+        format!("SELECT CAST(table_name AS [text]) FROM information_schema.tables WHERE table_schema = {schema}");
+    let (tables, grants) = (store.column::<String>(select).await, Account::Service.grants(store.engine, "shop"));
+    assert_eq!(grants.len(), tables.len());
+    for table in tables {
+        assert!(grants.iter().any(|grant| grant.ends_with(&format!(" ON {table} TO shop;"))), "{table}");
+    }
 }
 
 async fn each_kind_of_account_can_do_its_work_and_no_more(owner: &Store) {

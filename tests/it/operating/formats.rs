@@ -1,6 +1,5 @@
 //! A database of each version of the schema, as each engine's own tools save it, which every later build must open.
 
-use std::fs;
 use std::time::Duration;
 
 use evenkeel_console::limit::{self, Limit};
@@ -11,7 +10,7 @@ use evenkeel_domain::{Amount, Cause, Discrepancy, Filter, Risk, State};
 use evenkeel_protocol::{Acted, Deed, Password, Role, ask};
 use evenkeel_sandbox::Service::{Payments, Warehouse};
 use evenkeel_sandbox::{Quirk, Sandbox};
-use evenkeel_tests::{Api, PASSWORD, Shop, Staff, Store, config, dump, on_every_engine, order, repository, workers};
+use evenkeel_tests::{Api, PASSWORD, Shop, Staff, Store, config, on_every_engine, order, workers};
 use serde_json::json;
 
 use crate::reconciling::{bill, differences, payment, refund};
@@ -19,10 +18,6 @@ use crate::reconciling::{bill, differences, payment, refund};
 on_every_engine!(every_version_opens_whole_and_its_work_goes_on);
 
 const TOTAL: i64 = 16_800;
-
-fn fixture(version: i64, engine: Engine) -> std::path::PathBuf {
-    repository(&format!("tests/formats/{version}/{engine:?}.sql").to_lowercase())
-}
 
 /// Leaves an order in each kind of state, and something of everything that people add.
 pub async fn fill(store: &Store) {
@@ -101,9 +96,7 @@ pub async fn assert_whole(store: &Store) {
 
 async fn every_version_opens_whole_and_its_work_goes_on(any: &Store) {
     for version in 1..=SCHEMA_VERSION {
-        let store = Store::restored(any.engine, &fixture(version, any.engine)).await;
-        let (then, now) = (store.db.last_written_at().await.unwrap().unwrap(), store.db.now().await.unwrap());
-        store.db.set_clock_offset_ms(then.0 - now.0);
+        let store = Store::of_fixture("orders", version, any.engine).await;
         assert_whole(&store).await;
         store.finish().await;
     }
@@ -113,16 +106,9 @@ async fn every_version_opens_whole_and_its_work_goes_on(any: &Store) {
 #[ignore = "it replaces the fixtures of the latest version, which must not have been released"]
 async fn write_fixtures() {
     for engine in [Engine::Sqlite, Engine::Postgres, Engine::MySql] {
-        let (store, path) = (Store::new(engine).await, fixture(SCHEMA_VERSION, engine));
+        let store = Store::new(engine).await;
         fill(&store).await;
-        // Comments, and commands that only the newest clients know.
-        let is_kept =
-            |line: &&str| !["--", "\\restrict", "\\unrestrict", "/*M!"].iter().any(|start| line.starts_with(start));
-        let text = Vec::from_iter(
-            dump(&store.url).await.lines().filter(is_kept).filter(|line| !line.is_empty()).map(String::from),
-        );
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, text.join("\n") + "\n").unwrap();
+        store.save_as_fixture("orders").await;
         assert_whole(&store).await;
         store.finish().await;
     }

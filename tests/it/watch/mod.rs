@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod checks;
+mod formats;
 mod mending;
 mod providers;
 mod sampling;

@@ -42,6 +42,18 @@ async fn a_closed_order_that_was_paid_is_found_and_refunded(store: &Store) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
+async fn a_reference_that_is_too_long_for_wechat_pay_is_not_taken_for_unpaid() {
+    let store = Store::paid_through(Dialect::WeChat).await;
+    let legacy = Legacy::new(&store).await;
+    legacy.order("long", CLOSED, "30 18:00").await;
+    legacy.set("long", &format!("out_trade_no = '{}'", "7".repeat(33))).await;
+    legacy.work(MINUTE).await;
+    let payment = legacy.case("long", Role::Operator).await.watched.unwrap().payments.remove(0);
+    assert!(payment.said.is_none() && payment.fault.unwrap().contains("at most 32"));
+    legacy.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn rows_that_name_one_payment_in_two_ways_share_what_is_left_of_it() {
     let store = Store::paid_through(Dialect::Stripe).await;
     let legacy = Legacy::new(&store).await;

@@ -49,6 +49,10 @@ async fn watched_rows_are_counted_listed_and_searched_like_our_own(store: &Store
         (Filter { step: Some("To ship".into()), ..Filter::default() }, vec!["S2", "S1"], 1),
         (Filter { unmapped: true, ..Filter::default() }, vec!["X1"], 0),
     ] {
+        let export = evenkeel_protocol::Export::Records(filter.clone());
+        let export = ask::MakeExport { export, language: evenkeel_domain::Language::English, zone: "UTC".into() };
+        let file = shop.staff(Role::Finance).await.ask(export).await.unwrap();
+        assert_eq!(file.contains("1 more is counted and not listed"), unlisted == 1);
         let page = viewer.ask(ask::ListRecords { filter, page: 0 }).await.unwrap();
         assert_eq!(
             (page.records.iter().map(|it| it.key.as_str()).collect::<Vec<_>>(), page.unlisted),
@@ -83,7 +87,7 @@ async fn an_order_s_rows_make_one_case(store: &Store) {
     shop.order("A", TO_SHIP, "30 10:00").await;
     shop.theirs
         .run("INSERT INTO payment_attempt VALUES ('A', 'card', 'success', '2026-12-30 09:59:00'), ('A', 'wallet', 'declined', '2026-12-30 09:58:00');
-              INSERT INTO outbox_event VALUES (1, 'A', 'order.paid', 'dead', 8, '<b>refused</b>', '2026-12-30 10:00:01'),
+              INSERT INTO outbox_event VALUES (1, 'A', 'order.paid', 'dead', 8, '<b>refused</b>: to kim@shop.example', '2026-12-30 10:00:01'),
                 (2, 'B', 'order.paid', 'sent', 1, NULL, '2026-12-30 10:00:00'), (3, NULL, 'ping', 'dead', 1, NULL, NULL)")
         .await;
     shop.work(Duration::ZERO).await;
@@ -96,8 +100,11 @@ async fn an_order_s_rows_make_one_case(store: &Store) {
     assert_eq!(rows[0].steps.iter().map(|step| step.name.as_str()).collect::<Vec<_>>(), ["wallet", "card"]);
     assert_eq!(
         (rows[1].attempts, case.answers.situation, case.answers.detail.as_deref()),
-        (Some(8), Situation::RowStuck, Some("<b>refused</b>"))
+        (Some(8), Situation::RowStuck, Some("<b>refused</b>: •••"))
     );
+    let revealed = shop.staff(Role::Operator).await.ask(ask::Reveal { case: case.key }).await.unwrap().payloads;
+    assert_eq!(revealed, [("events 1".into(), "<b>refused</b>: to kim@shop.example".into())]);
+    assert!(!format!("{rows:?}").contains("kim"));
     assert!(!format!("{rows:?}").contains("138000"), "a column that is only searched is not shown");
 
     // A desktop without the source's URL has the open rows, as the sampler saw them.

@@ -11,6 +11,7 @@ on_every_engine!(
     a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair,
     a_table_s_own_refunds_and_other_providers_are_taken_into_account,
     a_missing_payment_that_a_later_file_lists_under_another_number_is_no_longer_missing,
+    a_deposit_and_its_balance_are_not_one_order_paid_twice,
 );
 
 /// 18:00 in Shanghai, two hours before the tests' present.
@@ -65,6 +66,42 @@ async fn a_missing_payment_that_a_later_file_lists_under_another_number_is_no_lo
         legacy.work(MINUTE).await;
         assert_eq!(differences(store).await.len(), open);
     }
+    legacy.finish().await;
+}
+
+/// Each row is a payment's number, its amount, and its metadata `order_id` and `cart`.
+fn stripe_export(rows: &[(u8, &str, &str, &str)]) -> Vec<u8> {
+    let row = |(number, gross, order, cart): &(u8, &str, &str, &str)| {
+        format!("txn_{number},2026-12-30 10:00:00,cny,{gross},charge,pi_{number},ch_{number},{order},{cart}\n")
+    };
+    let header = "balance_transaction_id,created_utc,currency,gross,reporting_category,payment_intent_id,charge_id,\
+                  payment_metadata[order_id],payment_metadata[cart]\n";
+    (header.to_owned() + &String::from_iter(rows.iter().map(row))).into()
+}
+
+async fn a_deposit_and_its_balance_are_not_one_order_paid_twice(store: &Store) {
+    let legacy = Legacy::new(store).await;
+    for (number, payment, total) in [("deposit", "pi_1", 30), ("balance", "ch_2", 70), ("once", "pi_3", 50)] {
+        legacy.order(number, SHIPPED, "30 18:00").await;
+        legacy.set(number, &format!("out_trade_no = '{payment}', total = {total}")).await;
+    }
+    let rows = [(1, "30.00", "1001", ""), (2, "70.00", "1001", ""), (3, "50.00", "1002", ""), (4, "50.00", "1002", "")];
+    legacy.staff(Role::Finance).await.hand_in("export.csv", &stripe_export(&rows)).await;
+    legacy.work(MINUTE).await;
+    assert_eq!(differences(store).await, [(super::case_key("once"), Discrepancy::PaidTwice, 5000)]);
+    legacy.finish().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn stripe_s_export_is_matched_on_the_metadata_that_the_remote_names() {
+    let store = Store::paid_through(evenkeel_sandbox::Dialect::Stripe).await;
+    let named = |config: String| config.replace("kind = 'stripe'", "kind = 'stripe'\nmetadata_key = 'cart'");
+    let legacy = Legacy::configured(&store, named).await;
+    legacy.order("A", SHIPPED, "30 18:00").await;
+    let finance = legacy.staff(Role::Finance).await;
+    let id = finance.hand_in("export.csv", &stripe_export(&[(1, "428.00", "1001", "TA")])).await;
+    legacy.work(MINUTE).await;
+    assert_eq!((outcome(&finance, &id).await.unwrap().matched[0].paid, differences(&store).await), (42_800, vec![]));
     legacy.finish().await;
 }
 

@@ -20,6 +20,7 @@ pub fn frame(opened: Opened, session: Session) -> impl IntoView {
     let (app, pulse) = (use_app(), live(|| ask::GetPulse));
     Effect::new(move || pulse.data.read().iter().for_each(|pulse| app.take_pulse(pulse)));
     notifications::tell_of_alerts(pulse);
+    notifications::tell_of_silence(pulse);
     keys::listen();
     address::follow();
     let page = NodeRef::<leptos::html::Main>::new();
@@ -80,13 +81,20 @@ fn warnings(pulse: Live<Pulse>) -> AnyView {
 fn freshness(pulse: Live<Pulse>) -> impl IntoView {
     const STALE_AFTER_S: u64 = 6;
     let app = use_app();
+    let workers = pulse.part(|pulse| Some(pulse.workers));
+    let stale_since = Memo::new(move |_| {
+        let is_stale = |updated: &_| {
+            pulse.failure.with(Option::is_some) || app.now.get().since(*updated).as_secs() > STALE_AFTER_S
+        };
+        pulse.updated.get().filter(is_stale)
+    });
     move || {
-        let (updated, workers) =
-            (pulse.updated.get()?, pulse.data.with(|pulse| pulse.as_ref().map(|pulse| pulse.workers))?);
-        Some(if pulse.failure.with(Option::is_some) || app.now.get().since(updated).as_secs() > STALE_AFTER_S {
-            badge(Tone::Bad, t!("stale-badge", time = clock::time(updated)))
-        } else {
-            view! { <span class="muted">{t!("fresh", workers = workers)}</span> }.into_any()
+        Some(match (workers.get()?, stale_since.get()) {
+            (_, Some(updated)) => badge(Tone::Bad, t!("stale-badge", time = clock::time(updated))),
+            (workers, None) => {
+                view! { <button class="link muted" on:click=move |_| app.go(Route::Operations)>{t!("fresh", workers = workers)}</button> }
+                    .into_any()
+            }
         })
     }
 }

@@ -1,9 +1,10 @@
 //! One notification when an alert starts, and one when it ends.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use evenkeel_protocol::{Pulse, ask};
-use evenkeel_words::phrases;
+use evenkeel_words::{phrases, t};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use web_sys::{Notification, NotificationOptions};
@@ -19,13 +20,32 @@ pub(super) fn tell_of_alerts(pulse: Live<Pulse>) {
         let (alerts, told) = (alerts.get()?, told.flatten());
         let key = |alert: &evenkeel_protocol::Alert| (alert.id, alert.ended_at.is_some());
         let news = alerts.iter().filter(|alert| told.as_ref().is_some_and(|told| !told.contains(&key(alert))));
-        news.filter(|_| app.preferences.read_untracked().notifications)
-            .for_each(|alert| show(app, phrases::alert(alert)));
+        news.for_each(|alert| show(app, phrases::alert(alert)));
         Some(alerts.iter().map(key).chain(told.into_iter().flatten()).collect())
     });
 }
 
+/// A server that has died has taken its workers with it, and cannot say so itself.
+pub(super) fn tell_of_silence(pulse: Live<Pulse>) {
+    const AFTER: Duration = Duration::from_secs(20);
+    let app = use_app();
+    let is_silent = Memo::new(move |_| {
+        pulse.failure.with(Option::is_some) && pulse.updated.get().is_some_and(|at| app.now.get().since(at) > AFTER)
+    });
+    Effect::new(move |was_silent: Option<bool>| {
+        match (was_silent, is_silent.get()) {
+            (Some(false), true) => show(app, (t!("silence"), t!("silence-means"))),
+            (Some(true), false) => show(app, (t!("silence-over"), String::new())),
+            _ => {}
+        }
+        is_silent.get()
+    });
+}
+
 fn show(app: App, (title, text): (String, String)) {
+    if !app.preferences.read_untracked().notifications {
+        return;
+    }
     if !backend::is_browser() {
         spawn_local(async move { drop(app.ask(ask::Notify { title, text }).await) });
     } else {

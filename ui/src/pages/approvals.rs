@@ -31,7 +31,7 @@ pub fn approvals() -> impl IntoView {
     };
     let unlisted = move || {
         Some(app.approvals.get() - proposals.data.read().as_ref()?.len() as i64)
-            .filter(|_| shown.read().len() >= 200)
+            .filter(|_| shown.read().len() >= Proposal::MOST_LISTED)
             .filter(|more| *more > 0)
     };
     view! {

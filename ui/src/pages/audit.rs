@@ -1,6 +1,6 @@
 //! The audit log.
 
-use evenkeel_protocol::{AuditEntry, AuditEvent, AuditFilter, ChainState, Effect, ask};
+use evenkeel_protocol::{AuditEntry, AuditEvent, AuditFilter, AuditKind, ChainState, Effect, ask};
 use evenkeel_words::{phrases, plain_amount, t};
 use leptos::prelude::*;
 
@@ -31,6 +31,10 @@ pub fn audit() -> impl IntoView {
             move |actor| refine(&|it| it.actor.clone_from(&actor)),
         )
     };
+    let kinds = AuditKind::ALL.iter().map(|kind| (Some(*kind), t!("audit-kind", kind.code())));
+    let kinds = [(None, t!("any"))].into_iter().chain(kinds).collect();
+    let what =
+        select(t!("column-what"), "kind", kinds, move || filter.read().kind, move |kind| refine(&|it| it.kind = kind));
     let when = days(move || filter.with(|it| (it.from, it.to)), move |times| refine(&|it| (it.from, it.to) = times));
     let entries = page.view(move |page| {
         let Some(oldest) = page.entries.last().map(|entry| entry.seq) else { return empty(t!("audit-empty")) };
@@ -61,7 +65,7 @@ pub fn audit() -> impl IntoView {
         </div>
         {verdict}
         {errand.problem()}
-        {card(t!("audit-title"), t!("append-only"), view! { <div class="stack"><div class="filters">{who}{when}</div><div>{entries}</div></div> })}
+        {card(t!("audit-title"), t!("append-only"), view! { <div class="stack"><div class="filters">{who}{what}{when}</div><div>{entries}</div></div> })}
     }
 }
 
@@ -72,9 +76,7 @@ fn row(entry: AuditEntry) -> AnyView {
         view! { <button class="link nowrap" on:click=move |_| app.go(route.clone())>{phrases::case(&case)}</button> }
     });
     let changes = match &entry.event {
-        Some(AuditEvent::Acted { effect, .. }) if effect.states.is_some() || effect.calls.is_empty() => {
-            before_and_after(effect)
-        }
+        Some(AuditEvent::Acted { effect, .. }) => Some(before_and_after(effect)),
         Some(AuditEvent::PolicySet { before, after }) => Some(phrases::policy_changes(before, after).join("\n")),
         _ => None,
     };
@@ -91,19 +93,13 @@ fn row(entry: AuditEntry) -> AnyView {
     .into_any()
 }
 
-/// A deed on a saga or a message changes its state. Only a compensation moves a balance by itself.
-fn before_and_after(effect: &Effect) -> Option<String> {
-    match (effect.states, effect.movements.first()) {
-        (Some((before, after)), _) => {
-            (before != after).then(|| t!("from-to", from = t!("state", before.code()), to = t!("state", after.code())))
-        }
-        (None, movement) => movement.map(|it| {
-            t!(
-                "audit-balance",
-                account = &it.account,
-                from = plain_amount(&it.before()),
-                to = plain_amount(&it.after())
-            )
-        }),
-    }
+/// Only a compensation or a correction moves a balance by itself. What else a deed would move waits for a remote.
+fn before_and_after(effect: &Effect) -> String {
+    let states = effect.states.filter(|(before, after)| before != after);
+    let states = states.map(|(from, to)| t!("from-to", from = t!("state", from.code()), to = t!("state", to.code())));
+    let is_at_once = effect.is_a_correction || (effect.states.is_none() && effect.calls.is_empty());
+    let balance = effect.movements.first().filter(|_| is_at_once).map(|it| {
+        t!("audit-balance", account = &it.account, from = plain_amount(&it.before()), to = plain_amount(&it.after()))
+    });
+    Vec::from_iter(states.into_iter().chain(balance)).join("\n")
 }

@@ -1,5 +1,6 @@
-//! Destinations, bulk actions and alerts.
+//! Destinations, workers, bulk actions and alerts.
 
+use evenkeel_domain::Worker;
 use evenkeel_protocol::{Alert, BulkResult, Deed, Destination, Operations, ask};
 use evenkeel_words::{phrases, t};
 use leptos::prelude::*;
@@ -27,7 +28,7 @@ pub fn operations() -> AnyView {
     view! {
         <h1>{t!("operations")}</h1>
         {actions.view()}
-        {operations.view(move |all| view! { <div class="columns">{alerts(all.alerts)}{destinations(all.destinations, actions)}</div> })}
+        {operations.view(move |all| view! { <div class="columns">{alerts(all.alerts)}<div class="stack">{destinations(all.destinations, actions)}{workers(all.workers)}</div></div> })}
         {move || is_loaded.get().then(|| untrack(bulks))}
     }
     .into_any()
@@ -65,6 +66,17 @@ fn destinations(destinations: Vec<Destination>, actions: Actions) -> AnyView {
         table(headings, destinations.into_iter().map(row))
     };
     card(t!("destinations"), t!("destinations-hint"), body)
+}
+
+fn workers(workers: Vec<Worker>) -> AnyView {
+    let row = |Worker { host, process, started_at }| {
+        view! { <tr><td class="account">{host}</td><td>{process}</td><td class="nowrap muted">{clock::day_and_minute(started_at)}</td></tr> }
+            .into_any()
+    };
+    let headings = [t!("column-host"), t!("column-process"), t!("column-since")].map(Text);
+    let body =
+        if workers.is_empty() { empty(t!("alert-no-worker")) } else { table(headings, workers.into_iter().map(row)) };
+    card(t!("workers"), (), body)
 }
 
 fn alerts(alerts: Vec<Alert>) -> AnyView {

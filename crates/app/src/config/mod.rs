@@ -73,10 +73,11 @@ impl Config {
     }
 
     pub fn known_remotes(&self) -> Vec<KnownRemote> {
-        let known = |(name, Remote { kind, .. }): (&String, &Remote)| KnownRemote {
+        let known = |(name, Remote { kind, metadata_key, .. }): (&String, &Remote)| KnownRemote {
             name: name.clone(),
             answers: kind.answers(),
             listens: !kind.is_a_provider(),
+            metadata_key: metadata_key.clone(),
         };
         self.remotes.iter().map(known).collect()
     }

@@ -37,7 +37,7 @@ pub struct Remote {
     rate: Option<NonZeroU32>,
     token: Option<SecretString>,
     token_env: Option<String>,
-    metadata_key: Option<String>,
+    pub(super) metadata_key: Option<String>,
     mchid: Option<String>,
     appid: Option<String>,
     serial_no: Option<String>,

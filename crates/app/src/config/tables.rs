@@ -110,13 +110,19 @@ pub enum OnFulfilmentFailure {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Subscription {
-    /// The remote's name, if left out.
-    pub name: Option<String>,
+    name: Option<String>,
     pub topics: Vec<String>,
     pub remote: String,
     pub concurrency: Option<NonZeroU8>,
     /// Messages a second.
     pub rate: Option<NonZeroU32>,
+}
+
+impl Subscription {
+    /// The remote's, unless it has one of its own.
+    pub fn name(&self) -> &String {
+        self.name.as_ref().unwrap_or(&self.remote)
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -59,5 +59,8 @@ pub(super) async fn reconcile(shop: &Shop, workers: &Workers, now: Timestamp) ->
     let date = chrono::DateTime::from_timestamp_millis(day.0).unwrap_or_default().date_naive();
     let handed =
         Handed { remote: "payments".into(), name: format!("tradebill-{date}.csv"), actor: ACTOR.into(), zone: None };
-    evenkeel_reconcile::reconcile(workers.sources(), &handed, file.path(), None).await.map(drop).map_err(failure)
+    evenkeel_reconcile::reconcile(workers.sources(), &handed, file.path(), Default::default())
+        .await
+        .map(drop)
+        .map_err(failure)
 }

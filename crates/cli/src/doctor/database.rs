@@ -136,7 +136,7 @@ async fn workers(report: &mut Report, db: &Db, config: &Config) -> Result<()> {
             .add("workers", Warning(format!("{name} was paused by {actor}"), "`evenkeel resume` lets its work go on."));
     }
     for (name, _) in db.snapshot(|tx| Box::pin(outbox::subscriptions(tx))).await? {
-        let is_configured = config.subscriptions.iter().any(|it| *it.name.as_ref().unwrap_or(&it.remote) == name);
+        let is_configured = config.subscriptions.iter().any(|it| *it.name() == name);
         if !is_configured && !outbox::is_internal(&name) {
             let remedy = "Unless another process delivers them, end it with `evenkeel subscription remove`.";
             report.add(

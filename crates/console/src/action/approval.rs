@@ -1,5 +1,7 @@
 //! A deed above a limit is only proposed. It is done when a second person approves exactly what was previewed.
 
+use std::time::Duration;
+
 use evenkeel_core::db::Rows;
 use evenkeel_core::{Db, Error, Result, Tx, args, sql};
 use evenkeel_domain::Refusal;
@@ -9,12 +11,13 @@ use super::{checked_text, deed};
 use crate::session::User;
 use crate::{audit, mask};
 
-const MOST_LISTED: i64 = 200;
+/// For this long a proposal is left to its approver, who is probably looking at it.
+const FRESH_FOR: Duration = Duration::from_mins(10);
 
 pub(super) async fn propose(tx: &mut Tx<'_>, proposal: &Proposal) -> Result<()> {
     let Proposal { id, proposer, at, deed, reason, effect, .. } = proposal;
-    let row = args![id, proposer, effect.case, serde_json::to_string(proposal)?, at];
-    tx.insert(Rows::new("ek_approvals", "id, proposer, subject, proposal, created_at").with(row)).await?;
+    let row = args![id, effect.case, serde_json::to_string(proposal)?, at];
+    tx.insert(Rows::new("ek_approvals", "id, subject, proposal, created_at").with(row)).await?;
     let event = AuditEvent::Proposed {
         proposal: id.clone(),
         deed: deed.clone(),
@@ -28,7 +31,7 @@ pub(super) async fn propose(tx: &mut Tx<'_>, proposal: &Proposal) -> Result<()> 
 pub(crate) async fn pending(tx: &mut Tx<'_>) -> Result<Vec<Proposal>> {
     let select =
         "SELECT proposal FROM ek_approvals [by ek_approvals_open] WHERE decided_at IS NULL ORDER BY created_at LIMIT ?";
-    tx.all::<(String,)>(sql!(select, MOST_LISTED))
+    tx.all::<(String,)>(sql!(select, Proposal::MOST_LISTED as i64))
         .await?
         .iter()
         .map(|(json,)| Ok(serde_json::from_str(json)?))
@@ -81,15 +84,33 @@ async fn approve(db: &Db, user: &User, proposal: &Proposal, reason: &str) -> Res
         })
     });
     match applied.await {
-        // Anything else that stands in its way may pass, and it can be approved then.
-        Err(Error::Refused(
-            refusal @ (Refusal::Stale | Refusal::NothingLeft | Refusal::NoSuchRecord | Refusal::Finished),
-        )) => {
+        Err(Error::Refused(refusal)) if is_for_good(&refusal) => {
             end(db, user, proposal, Decision::Lapsed, "").await?;
             Ok(Acted::Lapsed(mask::refusal(refusal)))
         }
         applied => applied.map(Acted::Applied),
     }
+}
+
+/// Anything else that stands in a proposal's way may pass, and it can be approved then.
+fn is_for_good(refusal: &Refusal) -> bool {
+    matches!(refusal, Refusal::Stale | Refusal::NothingLeft | Refusal::NoSuchRecord | Refusal::Finished)
+}
+
+/// Ends the proposals that nobody could approve any more.
+pub async fn lapse_proposals(db: &Db) -> Result<()> {
+    let (user, now) = (&User::of_workers(), db.now().await?);
+    let permit = user.permit(Permission::Approve)?.into_second_person();
+    for proposal in db.snapshot(|tx| Box::pin(pending(tx))).await?.iter().filter(|it| now.since(it.at) > FRESH_FOR) {
+        let tried = super::rehearse(db, permit, &proposal.deed, proposal.version).await;
+        if matches!(tried, Err(Error::Refused(refusal)) if is_for_good(&refusal)) {
+            match end(db, user, proposal, Decision::Lapsed, "").await {
+                Ok(()) | Err(Error::Refused(Refusal::AlreadyDecided)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+    Ok(())
 }
 
 /// An effect without what other orders change meanwhile: balances, and the numbers of entries that are yet to be written.

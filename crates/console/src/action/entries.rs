@@ -63,7 +63,7 @@ pub(super) async fn refund(
     let (checkout, payment) = lock_payment(tx, entry, version).await?;
     let (_, value) = evenkeel_orders::refund(tx, &checkout.subject, amount).await?;
     let (steps, amount) = (&checkout.definition.steps, Amount::new(value, &payment.unit));
-    let paid_at = steps.iter().position(|step| step.takes_money).ok_or(Refusal::NotPaid)?;
+    let paid_at = checkout.definition.payment_step().ok_or(Refusal::NotPaid)?;
     let remote = steps[paid_at].remote.clone().unwrap_or_default();
     Ok(Effect {
         needs_approval: limit::spend(tx, permit, &checkout.subject, &amount).await?,

@@ -95,7 +95,8 @@ impl Board {
 
 pub(crate) async fn news(tx: &mut Tx<'_>) -> Result<Vec<Alert>> {
     let mut alerts = select(tx, sql!("WHERE finished_at IS NULL")).await?;
-    alerts.extend(select(tx, sql!("WHERE finished_at > ? LIMIT ?", tx.now() - NEWS_FOR, LISTED)).await?);
+    let ended = sql!("WHERE finished_at > ? ORDER BY finished_at DESC LIMIT ?", tx.now() - NEWS_FOR, LISTED);
+    alerts.extend(select(tx, ended).await?);
     Ok(alerts)
 }
 

@@ -2,6 +2,7 @@
 
 use evenkeel_core::{Result, Tx, sql, valid};
 use evenkeel_protocol::{AuditEvent, Revealed};
+use evenkeel_sources::Detail;
 use serde::Deserialize;
 
 use crate::audit;
@@ -18,7 +19,8 @@ struct Payload {
     body: Vec<u8>,
 }
 
-pub(crate) async fn reveal(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str) -> Result<Revealed> {
+/// `watched` are the case's rows in watched tables.
+pub(crate) async fn reveal(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str, watched: &[Detail]) -> Result<Revealed> {
     valid::key("case", case)?;
     let customer = evenkeel_orders::placed(tx, case).await?.map(|order| order.customer);
     let (message, mut payloads) = ("SELECT topic AS name, payload AS body FROM ek_outbox", Vec::new());
@@ -35,6 +37,11 @@ pub(crate) async fn reveal(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str) -> R
             let cut = if body.len() > SHOWN_BYTES { "…" } else { "" };
             payloads.push((name, format!("{}{cut}", String::from_utf8_lossy(&body[..body.len().min(SHOWN_BYTES)]))));
         }
+    }
+    for Detail { row, error, steps, .. } in watched {
+        let name = row.id.as_ref().map(|id| format!("{} {}", id.table, id.key)).unwrap_or_default();
+        payloads.extend(error.clone().map(|error| (name, error)));
+        payloads.extend(steps.iter().filter_map(|step| Some((step.name.clone(), step.error.clone()?))));
     }
     audit::append(tx, permit.holder(), Some(case), &AuditEvent::Revealed).await?;
     Ok(Revealed { customer, payloads })

@@ -109,7 +109,6 @@ pub(super) fn saga(run: &Run, log: &[LogLine], offers: &Offers) -> SagaView {
         name: run.definition.name.clone(),
         state: run.state,
         cause: run.cause,
-        detail: run.detail.clone(),
         direction: run.direction,
         due: run.due_at.filter(|_| !run.is_leased()),
         calling: run.is_leased(),
@@ -125,7 +124,6 @@ pub(super) fn delivery(delivery: &Delivery, offers: &Offers) -> DeliveryView {
         topic: delivery.topic.clone(),
         subscription: delivery.subscription.clone(),
         state: delivery.state,
-        cause: delivery.cause,
         detail: delivery.detail.clone(),
         attempts: delivery.attempts,
         retry: offers.on_delivery(delivery),
@@ -146,7 +144,6 @@ pub(super) fn attestation(it: &Attestation, offers: &Offers) -> AttestationView 
         said: it.said.as_ref().map(Into::into),
         claimed: it.claim.amount.clone().filter(|_| it.claim.about != About::Step),
         moved: it.moved().cloned().filter(|_| it.claim.about != About::Step),
-        since: it.since,
         write_off: (it.state == State::Blocked)
             .then(|| offers.write_off(Difference::Attestation(it.id), it.version, None)),
     }

@@ -44,6 +44,10 @@ impl WatchedFacts {
             shown: Vec::new(),
             steps: Vec::new(),
         }));
+        for Detail { error, steps, .. } in &mut rows {
+            let errors = steps.iter_mut().filter_map(|step| step.error.as_mut()).chain(error);
+            errors.for_each(|error| *error = crate::mask::error(error));
+        }
         rows.sort_by_key(|detail| detail.row.id.as_ref() != Some(&id));
         Ok(Self {
             findings: findings::of_case(tx, &case).await?,

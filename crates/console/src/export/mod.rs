@@ -19,11 +19,15 @@ pub(crate) async fn csv(tx: &mut Tx<'_>, ask: &ask::MakeExport) -> Result<(Strin
     let rows = match &ask.export {
         Export::Lines(listing) => {
             let lines = books::lines(tx, listing, None, MOST_ROWS + 1).await?.lines;
-            fits(lines.len()).map(|rows| in_language(ask.language, || write_lines(&mut sheet, lines, rows)))?
+            let rows = fits(lines.len())?;
+            in_language(ask.language, || write_lines(&mut sheet, lines));
+            rows
         }
         Export::Records(filter) => {
             let records = records::oldest(tx, filter, MOST_ROWS + 1).await?;
-            fits(records.len()).map(|rows| in_language(ask.language, || write_records(&mut sheet, records, rows)))?
+            let (rows, unlisted) = (fits(records.len())?, records::page(tx, filter, 0).await?.unlisted);
+            in_language(ask.language, || write_records(&mut sheet, records, unlisted));
+            rows
         }
         Export::Report(period) => {
             let figures = crate::report::report(tx, period).await?;
@@ -38,7 +42,7 @@ fn fits(rows: usize) -> Result<usize, Refusal> {
     valid::require("records", rows <= MOST_ROWS, Problem::TooMany { max: MOST_ROWS }).map(|()| rows)
 }
 
-fn write_lines(sheet: &mut Sheet, lines: Vec<Line>, rows: usize) -> usize {
+fn write_lines(sheet: &mut Sheet, lines: Vec<Line>) {
     let (began, ended) = (sheet.timed(t!("column-when")), sheet.timed(t!("column-finished")));
     sheet.heading([
         began,
@@ -62,10 +66,9 @@ fn write_lines(sheet: &mut Sheet, lines: Vec<Line>, rows: usize) -> usize {
                 .chain([Cell::Time(finished_at)]),
         );
     }
-    rows
 }
 
-fn write_records(sheet: &mut Sheet, records: Vec<Record>, rows: usize) -> usize {
+fn write_records(sheet: &mut Sheet, records: Vec<Record>, unlisted: i64) {
     let since = sheet.timed(t!("column-since"));
     sheet.heading([
         since,
@@ -84,5 +87,7 @@ fn write_records(sheet: &mut Sheet, records: Vec<Record>, rows: usize) -> usize 
         sheet
             .row([Cell::Time(record.since)].into_iter().chain(texts.map(Cell::Text)).chain(Cell::money(record.amount)));
     }
-    rows
+    if unlisted > 0 {
+        sheet.heading([t!("unlisted", n = unlisted)]);
+    }
 }

@@ -10,8 +10,6 @@ use evenkeel_orders::{CHECKOUT, step};
 use evenkeel_protocol::{Resolution, Slice, SlowStep, TopCause};
 use serde::Deserialize;
 
-use crate::books::FINISHED;
-
 /// Orders are read a day at a time.
 const BATCH: Duration = Duration::from_hours(24);
 const MOST_CAUSES: i64 = 10;
@@ -108,7 +106,7 @@ fn logs(times: &Range<Timestamp>) -> Sql {
             times.end
         ))
     };
-    let finished = part("ended", sql!("finished_at IS NOT NULL AND state IN").list(FINISHED));
+    let finished = part("ended", sql!("finished_at IS NOT NULL AND state IN").list(State::FINISHED));
     let orders = finished.then("UNION ALL").then(part("open", sql!("finished_at IS NULL")));
     sql!("FROM (").then(orders).then(") s LEFT JOIN ek_saga_log l ON l.saga_id = s.id")
 }

@@ -12,7 +12,7 @@ use evenkeel_watch::Sources;
 use serde::Deserialize;
 
 pub(crate) use self::own::Own;
-pub(crate) use self::watched::Watched;
+pub(crate) use self::watched::{Numbered, Watched};
 use crate::Halt;
 use crate::coverage::Coverage;
 use crate::verdict::Here;

@@ -1,6 +1,7 @@
 //! The watched tables whose payments are checked with one remote.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,9 @@ use crate::verdict::Here;
 const REFERENCES_PER_QUERY: usize = 500;
 /// A query that takes longer has probably found no index, and the database gets a rest after it.
 const SLOW: Duration = Duration::from_millis(200);
+
+/// A party, and the numbers of each of its rows in the statements, best first.
+pub(crate) type Numbered<'a> = (&'a str, Vec<Vec<&'a str>>);
 
 pub(crate) struct Watched(pub Vec<(Arc<Source>, String)>);
 
@@ -57,45 +61,57 @@ impl Watched {
         Ok(by_reference)
     }
 
-    /// Each party comes with its numbers, best first. One that has rows gets their case and what they say.
+    /// A party that has watched rows gets the first of their cases, and what they say.
     pub async fn here(
         &self,
         db: &Db,
-        parties: &[(&str, Vec<&str>)],
+        parties: &[Numbered<'_>],
         coverage: &Coverage,
     ) -> Result<HashMap<String, (String, Here)>, Halt> {
-        let mut numbers: Vec<_> = parties.iter().flat_map(|(_, numbers)| numbers).copied().collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        let sales = self.sales(&numbers).await?;
-        let found = parties.iter().filter_map(|(party, numbers)| {
-            let sales = numbers.iter().find_map(|number| sales.get(*number))?;
-            Some((
-                *party,
-                sales
-                    .iter()
-                    .filter_map(|sale| sale.row.case.as_ref())
-                    .min()
-                    .map_or(party.to_string(), ToString::to_string),
-                sales,
-            ))
+        let numbers = parties.iter().flat_map(|(party, rows)| rows.iter().flatten().chain([party])).copied();
+        let sales = self.sales(&Vec::from_iter(BTreeSet::from_iter(numbers))).await?;
+        let found = parties.iter().filter_map(|numbered @ (party, _)| {
+            let sales = Some(sales_of(numbered, &sales)).filter(|sales| !sales.is_empty())?;
+            let cases = BTreeSet::from_iter(sales.iter().filter_map(|sale| sale.row.case.as_ref()));
+            let cases = Vec::from_iter(cases.iter().map(ToString::to_string));
+            Some((*party, if cases.is_empty() { vec![party.to_string()] } else { cases }, sales))
         });
         let found: Vec<_> = found.collect();
-        let cases = &Vec::from_iter(found.iter().map(|(_, case, _)| &**case));
+        let cases = &Vec::from_iter(found.iter().flat_map(|(_, cases, _)| cases).map(String::as_str));
         let money =
             if cases.is_empty() { HashMap::new() } else { db.snapshot(|tx| Box::pin(money(tx, cases))).await? };
-        let here = |(party, case, sales): &(&str, String, &Vec<Sale>)| {
-            let (ours, theirs) = (booked(money.get(case).map_or(&[], |it| it), coverage), believed(sales, coverage));
-            let (refunds_due, refunding) =
-                (theirs.refunds_due.max(ours.refunds_due), theirs.refunding + ours.refunding);
-            (party.to_string(), (case.clone(), Here { given_back: ours.refunded, refunds_due, refunding, ..theirs }))
+        let here = |(party, cases, sales): &(&str, Vec<String>, Vec<&Sale>)| {
+            let ours = Vec::from_iter(cases.iter().filter_map(|case| money.get(case)).map(|it| booked(it, coverage)));
+            let sum = |part: fn(&Here) -> i64| ours.iter().map(part).sum::<i64>();
+            let mut here = Here { given_back: sum(|it| it.refunded), ..believed(sales, coverage) };
+            here.refunds_due = here.refunds_due.max(sum(|it| it.refunds_due));
+            here.refunding += sum(|it| it.refunding);
+            (party.to_string(), (cases[0].clone(), here))
         };
         Ok(found.iter().map(here).collect())
     }
 }
 
+/// Books that do not know the party's own number may know each of its payments, such as a deposit and the balance.
+fn sales_of<'s>((party, rows): &Numbered<'_>, sales: &'s HashMap<String, Vec<Sale>>) -> Vec<&'s Sale> {
+    if let Some(sales) = sales.get(*party) {
+        return sales.iter().collect();
+    }
+    let (mut rows, mut counted, mut found) = (Vec::from_iter(rows), HashSet::<&str>::new(), Vec::new());
+    // The row that has all of a payment's numbers comes first, so that no other row finds that payment again.
+    rows.sort_by_key(|numbers| Reverse(numbers.len()));
+    for numbers in rows {
+        let is_new = !numbers.iter().any(|number| number != party && counted.contains(number));
+        if let Some(sales) = numbers.iter().find_map(|number| sales.get(*number)).filter(|_| is_new) {
+            found.extend(sales);
+            counted.extend(numbers);
+        }
+    }
+    found
+}
+
 /// Several rows may share one payment, as the parts of a split order do.
-fn believed(sales: &[Sale], coverage: &Coverage) -> Here {
+fn believed(sales: &[&Sale], coverage: &Coverage) -> Here {
     let mut here =
         Here { is_known: true, is_undone: sales.iter().all(|sale| sale.row.state == State::Undone), ..Here::default() };
     for Sale { row, paid_at, refunded, refunded_at } in sales.iter().filter(|sale| sale.row.paid != Some(false)) {

@@ -89,6 +89,11 @@ impl Mapped {
             })
         })
     }
+
+    /// How many of the file's columns it gives a meaning.
+    pub fn columns(&self) -> usize {
+        2 + self.others.iter().flatten().count()
+    }
 }
 
 impl Layout for Mapped {
@@ -105,7 +110,9 @@ impl Layout for Mapped {
     fn read(&mut self, cells: &mut Cells<'_>) -> Result<Option<Vec<Entry>>> {
         let [reference, payment_id, id, currency, kind] = self.others;
         let label = cells.record.iter().map(clean).find(|cell| !cell.is_empty()).unwrap_or_default();
-        if !cells.text(self.time).contains(|c: char| c.is_ascii_digit()) && TOTAL.contains(&plain(label).as_str()) {
+        let is_dated = cells.text(self.time).contains(|c: char| c.is_ascii_digit());
+        let label = plain(if is_dated { cells.text(reference.or(payment_id)) } else { label });
+        if TOTAL.contains(&label.as_str()) {
             check_total(cells, self.amount, self.decimals, &std::mem::take(&mut self.sums))?;
             self.has_totals = true;
             return Ok(None);

@@ -4,18 +4,20 @@ mod mapped;
 mod stripe;
 mod wechat;
 
+use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use chrono_tz::Tz;
 use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Format, RowKind, Timestamp};
 
+use self::mapped::Mapped;
 pub use self::mapped::check_mapping;
-use crate::Result;
 use crate::cells::{Cells, Header};
 use crate::spelling::{Moment, Spelling};
 use crate::table::{self, Sheet};
 use crate::tally::Span;
+use crate::{Hints, Result};
 
 /// The header is among this many rows.
 const TITLE_ROWS: usize = 50;
@@ -68,9 +70,10 @@ pub(crate) trait Layout: Send + Sync {
 enum Any {
     Wechat(wechat::Bill),
     Stripe(stripe::Export),
-    Mapped(Box<mapped::Mapped>),
+    Mapped(Box<Mapped>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Found {
     pub sheet: Sheet,
     pub line: u64,
@@ -87,27 +90,46 @@ impl Found {
             Any::Mapped(layout) => layout,
         }
     }
+
+    /// WeChat Pay quotes nothing, and a spreadsheet that saves its bill does. Only the summary shows which is right.
+    pub fn without_quoting(&self) -> Option<Self> {
+        matches!((&self.layout, self.sheet), (Any::Wechat(_), Sheet::Separated(b',')))
+            .then(|| Self { sheet: Sheet::Unquoted, ..self.clone() })
+    }
 }
 
 /// `None` if the row is nothing like a header. An error is a header that lacks something.
-fn recognise(header: &Header, mappings: &[ColumnMapping]) -> Option<Result<Any>> {
-    let mapped =
-        mappings.iter().filter_map(|it| mapped::Mapped::fit(header, it)).map(|it| it.map(|it| Any::Mapped(it.into())));
-    let known = [
-        wechat::Bill::fit(header).map(|it| it.map(Any::Wechat)),
-        stripe::Export::fit(header).map(|it| it.map(Any::Stripe)),
-    ];
-    mapped.chain(known.into_iter().flatten()).min_by_key(Result::is_err)
+fn recognise(header: &Header, hints: &Hints) -> Option<Result<Any>> {
+    if let Some(mapping) = &hints.mapping {
+        return Some(Mapped::fit(header, mapping)?.map(|it| Any::Mapped(it.into())));
+    }
+    let wechat = wechat::Bill::fit(header).map(|it| it.map(Any::Wechat));
+    let stripe = stripe::Export::fit(header, hints.metadata_key.as_deref()).map(|it| it.map(Any::Stripe));
+    let saved = best_saved(header, &hints.saved).map(|it| it.map(|it| Any::Mapped(it.into())));
+    let rank = |it: &Result<Any>| it.as_ref().err().map(|flaw| flaw.kind != FlawKind::TwoMappings);
+    [wechat, stripe, saved].into_iter().flatten().min_by_key(rank)
 }
 
-pub(crate) fn find(path: &Path, mappings: &[ColumnMapping]) -> Result<Found> {
-    mappings.iter().try_for_each(check_mapping)?;
-    let (mut found, mut nearest, mut widest) = (None, None, Vec::new());
+/// The one that explains the most. Another that leaves out the column of kinds, say, would take refunds for payments.
+fn best_saved(header: &Header, saved: &[(String, ColumnMapping)]) -> Option<Result<Mapped>> {
+    let mut near = Vec::from_iter(saved.iter().filter_map(|it| Some((it, Mapped::fit(header, &it.1)?))));
+    let columns = |fit: &Result<Mapped>| fit.as_ref().ok().map(Mapped::columns);
+    near.sort_by_key(|(_, fit)| Reverse(columns(fit)));
+    let ((name, mapping), best) = near.first()?;
+    match near.iter().find(|((_, other), fit)| best.is_ok() && columns(fit) == columns(best) && other != mapping) {
+        Some(((rival, _), _)) => Some(Err(Flaw { expected: rival.clone(), ..Flaw::of(FlawKind::TwoMappings, name) })),
+        None => Some(best.clone()),
+    }
+}
+
+pub(crate) fn find(path: &Path, hints: &Hints) -> Result<Found> {
+    hints.mapping.iter().chain(hints.saved.iter().map(|(_, mapping)| mapping)).try_for_each(check_mapping)?;
+    let (mut of_workbook, mut nearest, mut widest) = (None, None, Vec::new());
     for sheet in table::sheets(path)? {
-        let mut rows = 0;
+        let (mut found, mut rows) = (None, 0);
         let searched = table::each_row(path, sheet, &mut |line, record| {
             let header = Header::new(record);
-            match recognise(&header, mappings) {
+            match recognise(&header, hints) {
                 Some(Ok(layout)) => found = Some(Found { sheet, line, header, layout }),
                 Some(Err(flaw)) => drop(nearest.get_or_insert(flaw)),
                 None if header.names.len() > widest.len() => widest = header.names,
@@ -116,10 +138,15 @@ pub(crate) fn find(path: &Path, mappings: &[ColumnMapping]) -> Result<Found> {
             rows += 1;
             Ok(if found.is_some() || rows == TITLE_ROWS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
-        if let Some(found) = found {
-            return Ok(found);
+        match (found, sheet) {
+            (Some(_), _) if of_workbook.is_some() => return Err(FlawKind::SeveralSheets.into()),
+            (found @ Some(_), Sheet::OfWorkbook(_)) => of_workbook = found,
+            (Some(found), _) => return Ok(found),
+            (None, _) => nearest = nearest.or(searched.err()),
         }
-        nearest = nearest.or(searched.err());
+    }
+    if let Some(found) = of_workbook {
+        return Ok(found);
     }
     let mut flaw = nearest.unwrap_or_else(|| match widest.len() {
         0 => FlawKind::Empty.into(),

@@ -9,8 +9,9 @@ use crate::cells::{Cells, Header, plain};
 use crate::spelling::{Spelling, decimals};
 use crate::tally::{Span, spanned};
 
-/// The metadata that may hold a shop's number, best first.
-const KEYS: [&str; 6] = ["evenkeel_reference", "order_id", "order_no", "order_number", "order_sn", "order"];
+const OUR_KEY: &str = "evenkeel_reference";
+/// The metadata that may hold a shop's number, best first. Ours, and the one that the shop has named, come before.
+const COMMON_KEYS: [&str; 5] = ["order_id", "order_no", "order_number", "order_sn", "order"];
 
 #[derive(Clone)]
 pub(super) struct Export {
@@ -34,22 +35,23 @@ pub(super) struct Export {
 }
 
 impl Export {
-    pub fn fit(header: &Header) -> Option<Result<Self>> {
+    pub fn fit(header: &Header, metadata_key: Option<&str>) -> Option<Result<Self>> {
         let has = |names: &[&str]| names.iter().all(|name| header.find(&[name]).is_some());
         let is_dated = header.find(&["created_utc", "created_date_utc"]).is_some();
         let is_ours = has(&["reporting_category"])
             || has(&["balance_transaction_id"])
             || has(&["id", "type", "source", "fee", "net"])
             || (is_dated && has(&["id", "amount_refunded"]));
-        is_ours.then(|| Self::new(header))
+        is_ours.then(|| Self::new(header, metadata_key))
     }
 
-    fn new(header: &Header) -> Result<Self> {
+    fn new(header: &Header, metadata_key: Option<&str>) -> Result<Self> {
         let (utc, refunded) = (header.find(&["created_utc", "created_date_utc"]), header.find(&["amount_refunded"]));
         let pair = |first, second| header.find(&[first]).zip(header.find(&[second]));
         let forms =
             |key| [format!("payment_metadata[{key}]"), format!("{key} (metadata)"), format!("refund_metadata[{key}]")];
-        let references = KEYS.iter().flat_map(forms).chain(["order_id".into()]);
+        let references =
+            [OUR_KEY].into_iter().chain(metadata_key).chain(COMMON_KEYS).flat_map(forms).chain(["order_id".into()]);
         let id = header.find(&["balance_transaction_id", "id"]);
         Ok(Self {
             time: utc.map_or_else(|| header.require(&["created", "created_date"]), Ok)?,

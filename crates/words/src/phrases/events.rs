@@ -32,7 +32,10 @@ pub fn audit_event(event: &AuditEvent) -> String {
                 day = money(*per_day, before.map(|it| it.1))
             )
         }
-        AuditEvent::LimitRemoved { unit } => t!("event-limit-removed", unit = unit),
+        AuditEvent::LimitRemoved { unit, per_order, per_day } => {
+            let [order, day] = [per_order, per_day].map(|value| amount(&Amount::new(*value, unit)));
+            t!("event-limit-removed", order = order, day = day)
+        }
         AuditEvent::PolicySet { .. } => t!("event-policy-set"),
         AuditEvent::Revealed => t!("event-revealed"),
         AuditEvent::Exported { rows, .. } => t!("event-exported", n = *rows),
