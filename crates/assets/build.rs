@@ -54,7 +54,8 @@ fn compile(workspace: &Path, out: &Path) -> Result<PathBuf> {
         "Rust's {TARGET} target is missing. Add it with `rustup target add {TARGET}`, or build with scripts/run."
     );
     // The outer build holds the lock on its own target folder. This one is shared by `build`, `check` and `clippy`.
-    let target_dir = out.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("ui");
+    let target_dir = out.ancestors().skip_while(|folder| !folder.ends_with("build")).nth(2);
+    let target_dir = target_dir.context("OUT_DIR is not inside a target folder")?.join("ui");
     let (profile, folder) =
         if env::var("PROFILE")? == "release" { ("wasm-release", "wasm-release") } else { ("dev", "debug") };
     let status = Command::new(env::var("CARGO")?)
