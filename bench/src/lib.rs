@@ -4,4 +4,4 @@ mod database;
 mod figures;
 
 pub use self::database::{Database, script};
-pub use self::figures::{Row, Target, median, print};
+pub use self::figures::{Row, Target, print};

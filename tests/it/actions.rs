@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use evenkeel_console::limit::{self, Limit};
 use evenkeel_domain::{Action, Amount, Problem, Refusal, State};
 use evenkeel_protocol::{Acted, Advice, CustomerLine, Deed, Failure, Role, Safety, Situation, ask};
 use evenkeel_sandbox::{Quirk, Service, Weather};
-use evenkeel_tests::{Cut, Shop, Staff, Store, Wire, on_every_engine, on_servers};
+use evenkeel_tests::{Cut, Shop, Staff, Store, Wire, on_every_engine, on_servers, refusal_of};
 use futures_util::future::join_all;
 
 on_every_engine!(
@@ -26,16 +25,11 @@ on_every_engine!(
 );
 on_servers!(a_command_whose_commit_is_cut_off_is_settled_by_sending_it_again);
 
-async fn set_limit(store: &Store, unit: &str, per_order: i64, per_day: i64) {
-    let limit = &Limit { unit: unit.into(), per_order, per_day };
-    store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
-}
-
 /// A finished order, an operator, and the order's entry of −200 points.
 async fn finished_order(store: &Store) -> (Shop<'_>, Staff, i64) {
     let shop = Shop::new(store).await;
     shop.place("A", &[]).await;
-    set_limit(store, "points", 1000, 1000).await;
+    store.set_limit("points", 1000, 1000).await;
     let entry = shop.entry("A", "points").await;
     (shop, Staff::new(&store.db, Role::Operator).await, entry)
 }
@@ -59,12 +53,6 @@ fn command(entry: i64, amount: i64) -> ask::Act {
         version: 0,
         reason: "goodwill".into(),
     }
-}
-
-#[track_caller]
-fn refused(acted: Acted) -> Refusal {
-    let Acted::Refused { refusal, .. } = acted else { panic!("not refused: {acted:?}") };
-    refusal
 }
 
 async fn audited(store: &Store, event: &str) -> i64 {
@@ -97,7 +85,7 @@ async fn a_status_check_by_support_completes_an_unknown_payment(store: &Store) {
     shop.retry().await;
     assert_eq!(support.case("A").await.answers.situation, Situation::Completed);
     assert_eq!(shop.booked(Service::Payments, "A").await, [16_800]);
-    assert_eq!(refused(support.act(offer.deed, offer.version).await), Refusal::Stale);
+    assert_eq!(refusal_of(support.act(offer.deed, offer.version).await), Refusal::Stale);
 }
 
 async fn a_preview_shows_the_effect_and_changes_nothing(store: &Store) {
@@ -116,7 +104,7 @@ async fn a_preview_shows_the_effect_and_changes_nothing(store: &Store) {
     assert_eq!(too_much, Err(Failure::Refused(Refusal::ExceedsEntry { left: 200 })));
 
     let no_reason = operator.ask(ask::Act { reason: " ".into(), ..command(entry, 150) }).await.unwrap();
-    assert_eq!(refused(no_reason), Refusal::invalid("reason", Problem::Empty));
+    assert_eq!(refusal_of(no_reason), Refusal::invalid("reason", Problem::Empty));
     assert_eq!(operator.ask(command(entry, 150)).await.unwrap(), Acted::Applied(preview));
     assert_eq!(store.balance(Shop::POINTS).await, 4950);
 }
@@ -126,7 +114,7 @@ async fn one_command_sent_many_times_has_one_effect_and_one_audit_entry(store: &
     let replies = join_all((0..8).map(|_| operator.ask(command(entry, 50)))).await;
     assert_eq!(replies.iter().filter(|reply| matches!(reply, Ok(Acted::Applied(_)))).count(), 1);
     assert_eq!(replies.iter().filter(|reply| matches!(reply, Ok(Acted::AlreadyApplied(_)))).count(), 7);
-    assert_eq!(refused(operator.ask(command(entry, 51)).await.unwrap()), Refusal::KeyReused);
+    assert_eq!(refusal_of(operator.ask(command(entry, 51)).await.unwrap()), Refusal::KeyReused);
     assert_eq!(
         (store.balance(Shop::POINTS).await, audited(store, "acted").await, audited(store, "refused").await),
         (4850, 1, 1)
@@ -165,7 +153,7 @@ async fn roles_are_checked_in_the_back_end_and_refusals_audited(store: &Store) {
                 staff.ask(ask::Preview { deed: deed.clone(), version: -1 }).await,
                 Err(Failure::Refused(expected.clone()))
             );
-            assert_eq!(refused(staff.act(deed, -1).await), expected);
+            assert_eq!(refusal_of(staff.act(deed, -1).await), expected);
         }
         let reads_audit = [Role::Finance, Role::Approver, Role::Admin].contains(role);
         assert_eq!(staff.ask(ask::ListAudit::default()).await.is_ok(), reads_audit);
@@ -177,7 +165,7 @@ async fn roles_are_checked_in_the_back_end_and_refusals_audited(store: &Store) {
 async fn limits_cannot_be_got_round_by_splitting(store: &Store) {
     let (shop, operator, entry) = finished_order(store).await;
     let (approver, unit) = (Staff::new(&store.db, Role::Approver).await, || "points".to_owned());
-    set_limit(store, "points", 100, 150).await;
+    store.set_limit("points", 100, 150).await;
     assert!(matches!(operator.act(give_back(entry, 70), 0).await, Acted::Applied(_)));
     assert_eq!(
         held_back(approver.act(give_back(entry, 31), 70).await),
@@ -204,7 +192,7 @@ async fn limits_cannot_be_got_round_by_splitting(store: &Store) {
 
 async fn a_limit_holds_when_compensations_race(store: &Store) {
     let (shop, operator, _) = finished_order(store).await;
-    set_limit(store, "item", 1, 100).await;
+    store.set_limit("item", 1, 100).await;
     let tea = shop.entry("A", "item").await;
     let replies = join_all([tea, tea + 1].map(|entry| operator.act(give_back(entry, 1), 0))).await;
     assert_eq!(replies.iter().filter(|reply| matches!(reply, Acted::Applied(_))).count(), 1);
@@ -213,23 +201,23 @@ async fn a_limit_holds_when_compensations_race(store: &Store) {
 
 async fn entries_that_a_saga_holds_or_that_mirror_money_are_refused(store: &Store) {
     let (shop, operator, _) = finished_order(store).await;
-    set_limit(store, "CNY", 99_999, 99_999).await;
+    store.set_limit("CNY", 99_999, 99_999).await;
     shop.place("B", &[(Service::Warehouse, Quirk::Refuse)]).await;
-    assert_eq!(refused(operator.act(give_back(shop.entry("B", "points").await, 1), 0).await), Refusal::HeldBySaga);
-    assert_eq!(refused(operator.act(give_back(shop.entry("A", "CNY").await, 1), 0).await), Refusal::MoneyEntry);
+    assert_eq!(refusal_of(operator.act(give_back(shop.entry("B", "points").await, 1), 0).await), Refusal::HeldBySaga);
+    assert_eq!(refusal_of(operator.act(give_back(shop.entry("A", "CNY").await, 1), 0).await), Refusal::MoneyEntry);
 }
 
 async fn cancelling_previews_its_refund_and_counts_against_the_limit(store: &Store) {
     let shop = Shop::new(store).await;
     let run = shop.place("A", &[(Service::Warehouse, Quirk::Refuse)]).await;
     let (operator, undo) = (Staff::new(&store.db, Role::Operator).await, || Deed::Undo { saga: run.id.clone() });
-    set_limit(store, "CNY", 16_799, 99_999).await;
+    store.set_limit("CNY", 16_799, 99_999).await;
     assert_eq!(
         held_back(operator.act(undo(), run.version).await),
         Refusal::AboveOrderLimit { left: 16_799, unit: "CNY".into() }
     );
 
-    set_limit(store, "CNY", 16_800, 99_999).await;
+    store.set_limit("CNY", 16_800, 99_999).await;
     let preview = operator.ask(ask::Preview { deed: undo(), version: run.version }).await.unwrap();
     let calls: Vec<_> =
         preview.calls.iter().map(|call| (call.remote.as_str(), call.action.unwrap(), call.refund.clone())).collect();
@@ -249,7 +237,7 @@ async fn cancelling_a_payment_in_doubt_previews_the_refund_that_may_follow(store
     shop.sandbox.set_weather(Service::Payments, Weather::Down);
     shop.place("A", &[]).await;
     shop.give_up().await;
-    set_limit(store, "CNY", 16_800, 16_800).await;
+    store.set_limit("CNY", 16_800, 16_800).await;
     let (run, operator) = (shop.run("A").await, Staff::new(&store.db, Role::Operator).await);
     let preview = operator.ask(ask::Preview { deed: Deed::Undo { saga: run.id }, version: run.version }).await.unwrap();
     assert_eq!(
@@ -261,7 +249,7 @@ async fn cancelling_a_payment_in_doubt_previews_the_refund_that_may_follow(store
 async fn a_refund_counts_once_however_often_the_saga_is_turned_round(store: &Store) {
     let (shop, operator) = (Shop::new(store).await, Staff::new(&store.db, Role::Operator).await);
     let saga = shop.place("A", &[(Service::Warehouse, Quirk::Refuse), (Service::Refunds, Quirk::Refuse)]).await.id;
-    set_limit(store, "CNY", 16_800, 16_800).await;
+    store.set_limit("CNY", 16_800, 16_800).await;
     let mut promised = None;
     for deed in [Deed::Undo { saga: saga.clone() }, Deed::GoOn { saga: saga.clone() }, Deed::Undo { saga }] {
         shop.sandbox.set_quirk(Service::Warehouse, "A", Quirk::Refuse);

@@ -10,7 +10,7 @@ use evenkeel_core::saga::Steer;
 use evenkeel_domain::{Amount, Language};
 use evenkeel_protocol::Role;
 use evenkeel_sandbox::{Quirk, Service, Weather};
-use evenkeel_tests::{Shop, Staff, Store, on_every_engine, order};
+use evenkeel_tests::{Shop, Staff, Store, on_every_engine, order, serve};
 use serde_json::{Value, json};
 
 on_every_engine!(
@@ -70,15 +70,14 @@ async fn figures_start_one_alert_and_end_it_well_below_their_threshold(store: &S
 
 async fn slack_and_wecom_get_their_own_formats(store: &Store) {
     let posts = Arc::new(Mutex::new(Vec::new()));
-    let (listener, kept) = (tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap(), posts.clone());
-    let address = listener.local_addr().unwrap();
+    let kept = posts.clone();
     let room = async move |Path(room): Path<String>, Json(body): Json<Value>| {
         kept.lock().unwrap().push((room.clone(), body));
         Json(json!({"errcode": if room == "gone" { 93_000 } else { 0 }}))
     };
-    tokio::spawn(axum::serve(listener, axum::Router::new().route("/{room}", axum::routing::post(room))).into_future());
+    let url = serve(axum::Router::new().route("/{room}", axum::routing::post(room))).await;
     let rooms = [("slack", "slack"), ("wecom", "wecom"), ("gone", "wecom")].map(|(name, kind)| {
-        format!("[remotes.{name}]\nkind = '{kind}'\nurl = 'http://{address}/{name}'\n[[subscriptions]]\nremote = '{name}'\ntopics = ['alert.*']\n")
+        format!("[remotes.{name}]\nkind = '{kind}'\nurl = '{url}/{name}'\n[[subscriptions]]\nremote = '{name}'\ntopics = ['alert.*']\n")
     });
     let shop = Shop::configured(store, |config| {
         config.replace("topics = ['order.*']", "name = '<@all>'\ntopics = ['order.*']") + &rooms.concat()

@@ -1,6 +1,5 @@
 //! What is above a limit takes a second person.
 
-use evenkeel_console::limit::{self, Limit};
 use evenkeel_domain::Refusal;
 use evenkeel_protocol::{Acted, Deed, Role, ask};
 use evenkeel_tests::{Shop, Staff, Store, on_every_engine};
@@ -17,8 +16,7 @@ on_every_engine!(
 async fn proposed(store: &Store, by: Role) -> (Shop<'_>, Staff, i64, String) {
     let shop = Shop::new(store).await;
     shop.place("A", &[]).await;
-    let limit = &Limit { unit: "points".into(), per_order: 100, per_day: 1000 };
-    store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
+    store.set_limit("points", 100, 1000).await;
     let (proposer, entry) = (Staff::new(&store.db, by).await, shop.entry("A", "points").await);
     let deed = Deed::Compensate { entry, amount: Some(150) };
     let preview = proposer.ask(ask::Preview { deed: deed.clone(), version: 0 }).await.unwrap();

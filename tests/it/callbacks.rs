@@ -6,7 +6,7 @@ use evenkeel_core::worker::{Queue, Settings};
 use evenkeel_domain::{Cause, State};
 use evenkeel_sandbox::Service::{Payments, Refunds, Warehouse};
 use evenkeel_sandbox::{Quirk, Weather};
-use evenkeel_tests::{Api, Shop, Store, on_every_engine, order};
+use evenkeel_tests::{Api, Shop, Store, TOTAL, on_every_engine, order};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
@@ -28,7 +28,6 @@ on_every_engine!(
 );
 
 const PENDING: Quirk = Quirk::PendingFor(u32::MAX);
-const TOTAL: i64 = 16_800;
 
 async fn news(shop: &Shop<'_>, order_no: &str, status: &str) -> Value {
     json!({"reference": shop.run(order_no).await.reference(2), "status": status, "amount": TOTAL, "currency": "CNY", "id": "P-1"})

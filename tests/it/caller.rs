@@ -1,7 +1,5 @@
 //! The core inside a shop's own sqlx transaction.
 
-use std::time::Duration;
-
 use evenkeel_core::ledger::{self, Compensation, Posting};
 use evenkeel_core::{Engine, Error};
 use evenkeel_domain::{Amount, Refusal};
@@ -91,15 +89,19 @@ async fn a_refusal_or_a_repeat_leaves_the_caller_s_transaction_usable(store: &St
 }
 
 async fn a_dropped_future_leaves_nothing_in_the_caller_s_transaction(store: &Store) {
-    let posting = &Posting::credit("a", Amount::new(1, "item"));
+    let (posting, posted) = (&Posting::credit("a", Amount::new(1, "item")), &tokio::sync::Notify::new());
     as_caller!(store, |own| {
         let stalls = store.db.within(&mut own, |tx| {
             Box::pin(async move {
                 ledger::post(tx, posting).await?;
+                posted.notify_one();
                 std::future::pending::<Result<(), _>>().await
             })
         });
-        tokio::time::timeout(Duration::from_millis(500), stalls).await.unwrap_err();
+        tokio::select! {
+            _ = stalls => panic!("it has ended"),
+            () = posted.notified() => {}
+        }
         own.commit().await.unwrap();
     });
     assert_eq!((store.count("own").await, store.count("ek_entries").await), (1, 0));

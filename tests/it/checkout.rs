@@ -7,7 +7,7 @@ use evenkeel_domain::{Cause, Refusal, Risk, State};
 use evenkeel_orders::{Adjustment, Checkout, NewOrder, Orders, Submission};
 use evenkeel_sandbox::Service::{Payments, Refunds, Stock, Warehouse};
 use evenkeel_sandbox::{Dialect, Quirk, Weather};
-use evenkeel_tests::{Shop, Store, closed_port, eventually, on_every_engine_and_provider, order, refusal};
+use evenkeel_tests::{Shop, Store, TOTAL, closed_port, eventually, on_every_engine_and_provider, order, refusal};
 
 on_every_engine_and_provider!(
     an_order_is_charged_once_and_shipped_once,
@@ -30,7 +30,6 @@ on_every_engine_and_provider!(
     a_refund_in_doubt_is_not_sent_again_to_a_provider_that_has_forgotten_it,
 );
 
-const TOTAL: i64 = 16_800;
 const UNTOUCHED: [i64; 3] = [100, 100, 5000];
 const HELD: [i64; 3] = [98, 99, 4800];
 const LATE: Duration = Duration::from_millis(1500);
@@ -126,8 +125,8 @@ async fn a_provider_that_cannot_be_reached_leaves_nothing_in_doubt(store: &Store
 
 async fn a_cancellation_that_overtakes_the_payment_keeps_it_out(store: &Store) {
     let shop = Shop::new(store).await;
-    let arrives = tokio::time::Instant::now() + Duration::from_secs(4);
     shop.place("A", &[(Payments, Quirk::ArriveAfter(Duration::from_secs(3)))]).await;
+    let arrives = tokio::time::Instant::now() + Duration::from_secs(4);
     shop.give_up().await;
     // A request that Stripe would no longer recognise is cancelled without waiting for a person.
     if store.dialect != Some(Dialect::Stripe) {

@@ -8,7 +8,7 @@ use axum::response::AppendHeaders;
 use evenkeel_core::outbox::{self, Message};
 use evenkeel_domain::{Cause, State};
 use evenkeel_sandbox::{Quirk, Service, Weather};
-use evenkeel_tests::{Shop, Store, eventually, on_every_engine};
+use evenkeel_tests::{Shop, Store, eventually, on_every_engine, serve};
 use serde_json::json;
 
 on_every_engine!(
@@ -31,8 +31,8 @@ async fn with_subscriber<'s>(
     settings: &str,
     pause: Option<&'static str>,
 ) -> (Shop<'s>, Arc<Mutex<Seen>>) {
-    let (seen, listener) = (Arc::<Mutex<Seen>>::default(), tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap());
-    let (shared, address) = (seen.clone(), listener.local_addr().unwrap());
+    let seen = Arc::<Mutex<Seen>>::default();
+    let shared = seen.clone();
     let receive = async move || {
         let pause = {
             let mut seen = shared.lock().unwrap();
@@ -48,10 +48,10 @@ async fn with_subscriber<'s>(
             AppendHeaders(pause.map(|pause| ("retry-after", pause))),
         )
     };
-    tokio::spawn(axum::serve(listener, axum::Router::new().fallback(receive)).into_future());
+    let url = serve(axum::Router::new().fallback(receive)).await;
     let secret = "whsec_AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA=";
     let more = format!(
-        "[remotes.slow]\nkind = 'http'\nurl = 'http://{address}'\nsecret = '{secret}'\n[[subscriptions]]\nremote = 'slow'\ntopics = ['*']\n{settings}"
+        "[remotes.slow]\nkind = 'http'\nurl = '{url}'\nsecret = '{secret}'\n[[subscriptions]]\nremote = 'slow'\ntopics = ['*']\n{settings}"
     );
     (Shop::configured(store, |config| config + &more).await, seen)
 }

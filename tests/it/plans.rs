@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use evenkeel_console::limit::{self, Limit};
 use evenkeel_core::Engine;
 use evenkeel_core::db::Sql;
 use evenkeel_domain::{Filter, State, Timestamp};
@@ -167,8 +166,7 @@ async fn no_console_query_reads_history(store: &Store) {
     let shop = Shop::new(store).await;
     shop.place("refused", &[(Service::Warehouse, Quirk::Refuse)]).await;
     shop.place("rejected", &[(Service::Crm, Quirk::Refuse)]).await;
-    let limit = &Limit { unit: "points".into(), per_order: 200, per_day: 200 };
-    store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
+    store.set_limit("points", 200, 200).await;
     store.later(Duration::from_hours(400 * 24));
     add_history(store).await;
 

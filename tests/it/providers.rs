@@ -10,7 +10,7 @@ use evenkeel_orders::NewOrder;
 use evenkeel_protocol::{Role, ask};
 use evenkeel_sandbox::Service::{Payments, Refunds, Warehouse};
 use evenkeel_sandbox::{Dialect, Notice, Quirk, Sandbox, Service};
-use evenkeel_tests::{Api, Shop, Staff, Store, order, through_providers};
+use evenkeel_tests::{Api, Shop, Staff, Store, TOTAL, order, through_providers};
 use serde_json::json;
 
 through_providers!(
@@ -20,8 +20,6 @@ through_providers!(
     another_account_that_has_never_heard_of_the_payment_does_not_close_the_order,
     a_test_of_the_remote_only_reads_and_names_what_is_wrong,
 );
-
-const TOTAL: i64 = 16_800;
 
 async fn notice(shop: &Shop<'_>, service: Service, age_s: i64) -> Notice {
     shop.sandbox.notice(shop.store.dialect.unwrap(), service, "A", age_s).await.unwrap()

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use evenkeel_console::limit::{self, Limit};
 use evenkeel_domain::Discrepancy::{self, OtherAmount, PaidHere, PaidThere, PaidTwice, RefundedHere, RefundedThere};
 use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Reconciled, Risk, State, Timestamp, Totals};
 use evenkeel_protocol::{Acted, Advice, Role, Situation, ask};
 use evenkeel_sandbox::Service::{Payments, Refunds};
-use evenkeel_sandbox::{BillRow, Dialect, Quirk, Weather, write_bill};
-use evenkeel_tests::{Api, Planted, Shop, Side, Staff, Store, Theirs, on_every_engine, program};
+use evenkeel_sandbox::{BillRow, Dialect, Quirk, Weather};
+use evenkeel_tests::bill::{bill, differences, outcome, payment, refund};
+use evenkeel_tests::{Api, Planted, Shop, Side, Staff, Store, TOTAL, Theirs, on_every_engine, program};
 use serde_json::json;
 
 on_every_engine!(
@@ -26,44 +26,9 @@ on_every_engine!(
     the_command_finds_exactly_what_was_planted_in_a_watched_table,
 );
 
-const TOTAL: i64 = 16_800;
 const HOUR: Duration = Duration::from_hours(1);
 /// The start of 30 December in Shanghai.
 const DAY: Timestamp = Timestamp(Theirs::NOON.0 - 20 * 3_600_000);
-
-pub fn payment(reference: &str, fen: i64, at: i64) -> BillRow {
-    let transaction_id =
-        format!("42{}", reference.bytes().map(u64::from).fold(7, |sum, byte| (sum * 131 + byte) % 1_000_000_007));
-    BillRow { at, transaction_id, out_trade_no: reference.into(), refund: None, fen, currency: "CNY".into() }
-}
-
-pub fn refund(reference: &str, fen: i64, at: i64) -> BillRow {
-    let payment = payment(reference, fen, at);
-    BillRow { refund: Some((format!("5{fen}{}", payment.transaction_id), "R".into())), ..payment }
-}
-
-pub fn bill(rows: impl IntoIterator<Item = BillRow>) -> Vec<u8> {
-    let mut file = Vec::new();
-    write_bill(rows, &mut file).unwrap();
-    file
-}
-
-pub async fn differences(store: &Store) -> Vec<(String, Discrepancy, i64)> {
-    Planted::found(store).await
-}
-
-pub async fn outcome(staff: &Staff, id: &str) -> Result<Reconciled, Flaw> {
-    staff
-        .ask(ask::GetReconciliation)
-        .await
-        .unwrap()
-        .statements
-        .into_iter()
-        .find(|it| it.id == id)
-        .unwrap()
-        .outcome
-        .unwrap()
-}
 
 /// A shop whose clock a test sets, with someone to hand statements in.
 struct Office<'s> {
@@ -73,13 +38,8 @@ struct Office<'s> {
 impl<'s> Office<'s> {
     async fn at(store: &'s Store, time: Timestamp) -> Self {
         let office = Self { shop: Shop::new(store).await };
-        office.set_clock(time).await;
+        store.set_clock(time).await;
         office
-    }
-
-    async fn set_clock(&self, time: Timestamp) {
-        let db = &self.shop.store.db;
-        db.set_clock_offset_ms(db.clock_offset_ms() + time.0 - db.now().await.unwrap().0);
     }
 
     async fn staff(&self, role: Role) -> Staff {
@@ -109,8 +69,7 @@ fn cny(payments: i64, paid: i64, refunds: i64, refunded: i64) -> Vec<Totals> {
 
 async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
     let office @ Office { shop } = &Office::at(store, DAY + HOUR * 12).await;
-    let limit = &Limit { unit: "CNY".into(), per_order: TOTAL, per_day: TOTAL };
-    store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
+    store.set_limit("CNY", TOTAL, TOTAL).await;
     let late = shop.place("late", &[(Payments, Quirk::PendingFor(u32::MAX))]).await.reference(2).0;
     shop.work_after(HOUR).await;
     shop.sandbox.books().decide(Payments, "late", "succeeded").await.unwrap();
@@ -124,7 +83,7 @@ async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
         api.post(&format!("/v1/orders/{order_no}/refunds"), order_no, json!({"amount": 500})).await;
     }
     shop.retry().await;
-    office.set_clock(DAY + HOUR * 34).await;
+    store.set_clock(DAY + HOUR * 34).await;
     let refunds = [refund(&fine.out_trade_no, 500, at), refund(&portal.out_trade_no, 700, at)];
     let odd = [
         BillRow { fen: TOTAL - 100, ..short },
@@ -206,12 +165,12 @@ async fn a_payment_near_midnight_or_on_the_next_day_s_statement_is_no_difference
     let noon = office.sell("noon").await;
     let slow = office.shop.place("slow", &[(Payments, Quirk::DropReply)]).await.reference(2).0;
     office.shop.sandbox.set_weather(Payments, Weather::LookupsDown);
-    office.set_clock(midnight - Duration::from_secs(5)).await;
+    store.set_clock(midnight - Duration::from_secs(5)).await;
     let (early, _) = (office.sell("early").await, office.sell("neither").await);
-    office.set_clock(midnight + HOUR * 10).await;
+    store.set_clock(midnight + HOUR * 10).await;
     office.shop.sandbox.set_weather(Payments, Weather::Fine);
     let next = office.sell("next").await;
-    office.set_clock(midnight + HOUR * 34).await;
+    store.set_clock(midnight + HOUR * 34).await;
 
     office.reconcile(bill([BillRow { at: midnight.0 + 1000, ..early }, next])).await.unwrap();
     assert_eq!(office.open().await, [], "what was booked late, or just before that day, may be on the earlier bill");
@@ -272,7 +231,7 @@ async fn a_file_that_is_refused_imports_nothing(store: &Store) {
 async fn a_file_that_is_withdrawn_leaves_what_the_others_say(store: &Store) {
     let office = Office::at(store, DAY + HOUR * 12).await;
     let (a, b, stray) = (office.sell("A").await, office.sell("B").await, payment("STRAY-1", 900, DAY.0));
-    office.set_clock(DAY + HOUR * 34).await;
+    store.set_clock(DAY + HOUR * 34).await;
     office.reconcile(bill([stray.clone()])).await.unwrap();
     assert_eq!(office.open().await, [("STRAY-1".into(), PaidThere)], "it may be another shop's, so nothing is missing");
     let files = [vec![a.clone()], vec![a.clone(), refund("STRAY-1", 900, a.at)], vec![a.clone()]];
@@ -396,7 +355,7 @@ async fn workers_download_each_day_s_bill_once_and_make_up_for_an_outage() {
     office.shop.sandbox.set_bill("2026-12-30", bill([payment("STRAY-1", 900, sold.at), sold]));
     office.shop.sandbox.set_bill("2027-01-01", bill([refund("STRAY-1", 900, (DAY + HOUR * 60).0)]));
     let seen_at = async |hours| {
-        office.set_clock(DAY + HOUR * hours).await;
+        store.set_clock(DAY + HOUR * hours).await;
         office.shop.work_after(Duration::ZERO).await;
         let all = office.staff(Role::Viewer).await.ask(ask::GetReconciliation).await.unwrap();
         (all.statements.len(), all.open.len(), all.failing.len())

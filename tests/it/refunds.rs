@@ -8,7 +8,7 @@ use evenkeel_domain::{Amount, Refusal, Risk};
 use evenkeel_protocol::{CustomerLine, Role, ask};
 use evenkeel_sandbox::Service::{Payments, Refunds, Warehouse};
 use evenkeel_sandbox::{Quirk, Weather};
-use evenkeel_tests::{Api, Shop, Staff, Store, on_every_engine_and_provider, order, refusal};
+use evenkeel_tests::{Api, Shop, Staff, Store, TOTAL, on_every_engine_and_provider, order, refusal};
 use futures_util::future::join_all;
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -26,7 +26,6 @@ on_every_engine_and_provider!(
 );
 
 const PENDING: Quirk = Quirk::PendingFor(u32::MAX);
-const TOTAL: i64 = 16_800;
 
 async fn refund(api: &Api, order_no: &str, key: &str, amount: i64) -> evenkeel_tests::Response {
     api.post(&format!("/v1/orders/{order_no}/refunds"), key, json!({"amount": amount, "reason": "a broken cup"})).await

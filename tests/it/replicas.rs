@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use evenkeel_app::config::Config;
-use evenkeel_app::workers::{Plan, Workers};
 use evenkeel_core::Engine;
 use evenkeel_domain::Lag;
 use evenkeel_protocol::{Role, ask};
@@ -81,7 +79,7 @@ async fn a_replica_s_lag_is_shown_and_makes_no_mismatch(engine: Engine) {
         sandbox.secret(),
         replica.url
     );
-    let workers = Workers::new(&own.db, Plan::new(&Config::parse(&config).unwrap()).unwrap()).await.unwrap();
+    let workers = evenkeel_tests::workers(&own, &config).await;
     let viewer = Staff::new(&own.db, Role::Viewer).await;
     let lag = async || {
         workers.pass().await.unwrap();

@@ -18,7 +18,7 @@ const HOUR: Duration = Duration::from_hours(1);
 /// New York's clocks go back on 1 November 2026, so that day has 25 hours.
 async fn a_day_is_reported_by_its_own_hours(store: &Store) {
     let midnight = Timestamp(1_793_505_600_000);
-    store.db.set_clock_offset_ms((midnight - HOUR).0 - store.db.now().await.unwrap().0);
+    store.set_clock(midnight - HOUR).await;
     let shop = Shop::new(store).await;
     shop.place("the day before", &[]).await;
     store.later(HOUR);

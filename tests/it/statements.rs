@@ -5,12 +5,11 @@ use std::ops::ControlFlow;
 
 use evenkeel_domain::{ColumnMapping, Flaw, FlawKind, Format, Summary, Totals};
 use evenkeel_statements::{Hints, Row, Statement};
+use evenkeel_tests::bill::{bill, payment, refund};
 use evenkeel_tests::{Theirs, program, sample};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::{Value, json};
-
-use crate::reconciling::{bill, payment, refund};
 
 const ITEMIZED: &str = "\
 balance_transaction_id,created_utc,currency,gross,fee,net,reporting_category,payment_intent_id,description

@@ -13,7 +13,7 @@ pub async fn run(engine: Engine, sizes: &[u64], watched: bool) -> Vec<Row> {
         let store = Store::new(engine).await;
         let planted = Planted::new(&store, if watched { Side::Watched } else { Side::Own }, *orders).await;
         let (seconds, peak) = reconcile(&planted).await;
-        assert_eq!(Planted::found(&store).await, planted.expected);
+        assert_eq!(evenkeel_tests::bill::differences(&store).await, planted.expected);
         rows.push(Row::alone(format!("Reconcile {orders} rows"), " s", vec![seconds]));
         rows.push(Row::alone("Its peak memory", " MB", vec![peak]));
         store.finish().await;

@@ -52,8 +52,7 @@ impl Store {
     /// Its clock is where it was when the fixture was saved.
     pub async fn of_fixture(name: &str, version: i64, engine: Engine) -> Self {
         let store = Self::restored(engine, &fixture(name, version, engine)).await;
-        let (then, now) = (store.db.last_written_at().await.unwrap().unwrap(), store.db.now().await.unwrap());
-        store.db.set_clock_offset_ms(then.0 - now.0);
+        store.set_clock(store.db.last_written_at().await.unwrap().unwrap()).await;
         store
     }
 

@@ -3,6 +3,7 @@
 mod api;
 mod authority;
 mod backup;
+pub mod bill;
 mod command;
 mod own_server;
 mod planted;
@@ -28,8 +29,8 @@ pub use self::command::{ended, evenkeel, output, repository, run};
 pub use self::own_server::OwnServer;
 pub use self::planted::{Planted, Side};
 pub use self::process::{Group, Server, fake_clock, megabytes, signal};
-pub use self::shop::{Shop, config, order, submission, workers};
-pub use self::staff::Staff;
+pub use self::shop::{Shop, TOTAL, config, order, submission, workers};
+pub use self::staff::{Staff, refusal_of};
 pub use self::store::Store;
 pub use self::theirs::Theirs;
 pub use self::window::{PASSWORD, Screen, Window};
@@ -125,6 +126,14 @@ pub fn program(name: &str) -> PathBuf {
     path
 }
 
+/// Serves on a loopback port until the test ends, and returns its URL.
+pub async fn serve(router: axum::Router) -> String {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, router).into_future());
+    url
+}
+
 /// A loopback port that nothing listens on, for as long as the socket is kept.
 pub fn closed_port() -> (tokio::net::TcpSocket, u16) {
     let socket = tokio::net::TcpSocket::new_v4().unwrap();
@@ -135,16 +144,12 @@ pub fn closed_port() -> (tokio::net::TcpSocket, u16) {
 
 /// A file that others have published, and that is not part of this project. Without it the test has nothing to do.
 pub fn sample(name: &str) -> Option<PathBuf> {
-    let beside = || std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/samples");
-    let path = std::env::var_os("EVENKEEL_TEST_SAMPLES").map_or_else(beside, PathBuf::from).join(name);
-    if !path.exists() {
+    let folder = std::env::var_os("EVENKEEL_TEST_SAMPLES");
+    if folder.is_none() {
         // Past the test harness, which would swallow it.
-        let _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("skipped: there is no sample {name}\n").as_bytes(),
-        );
+        let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: there is no {name}\n").as_bytes());
     }
-    path.exists().then_some(path)
+    Some(PathBuf::from(folder?).join(name))
 }
 
 /// Every row, the heading too.

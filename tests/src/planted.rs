@@ -4,8 +4,6 @@ use std::fs::File;
 use std::io::BufWriter;
 use std::path::PathBuf;
 
-use evenkeel_app::config::Config;
-use evenkeel_app::workers::{Plan, Workers};
 use evenkeel_core::db::Rows;
 use evenkeel_core::{args, id};
 use evenkeel_domain::Discrepancy::{
@@ -114,7 +112,7 @@ impl Planted {
                     store.url
                 ),
             };
-        Workers::new(&store.db, Plan::new(&Config::parse(&config).unwrap()).unwrap()).await.unwrap();
+        crate::workers(store, &config).await;
         let columns =
             "number VARCHAR(32) PRIMARY KEY, trade_no VARCHAR(32) UNIQUE, paid BIGINT, fen BIGINT, currency CHAR(3)";
         store
@@ -152,14 +150,6 @@ impl Planted {
         expected.sort();
         let [config, bill] = paths;
         Self { config, bill, expected }
-    }
-
-    /// The open differences, in the form of [`Planted::expected`].
-    pub async fn found(store: &Store) -> Vec<(String, Discrepancy, i64)> {
-        let mut found =
-            store.rows("SELECT case_key, cause, amount FROM ek_differences WHERE finished_at IS NULL").await;
-        found.sort();
-        found
     }
 }
 

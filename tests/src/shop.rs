@@ -41,6 +41,9 @@ pub fn config(sandbox: &Sandbox) -> String {
         + "[[subscriptions]]\ntopics = ['order.*']\nremote = 'crm'\n[checkout]\npayment = 'payments'\nfulfilment = 'warehouse'\n"
 }
 
+/// What an [`order`] costs, in fen.
+pub const TOTAL: i64 = 16_800;
+
 /// Two teas and a pot for ¥168.00, with 200 points.
 pub fn order(order_no: &str) -> NewOrder {
     NewOrder {

@@ -140,3 +140,9 @@ impl Staff {
         .unwrap()
     }
 }
+
+#[track_caller]
+pub fn refusal_of(acted: Acted) -> evenkeel_domain::Refusal {
+    let Acted::Refused { refusal, .. } = acted else { panic!("not refused: {acted:?}") };
+    refusal
+}

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use evenkeel_bench::{Database, script};
 use evenkeel_console::audit;
+use evenkeel_console::limit::{self, Limit};
 use evenkeel_core::db::Sql;
 use evenkeel_core::ledger::{self, Posting};
 use evenkeel_core::{Db, Engine, id};
@@ -61,6 +62,15 @@ impl Store {
 
     pub fn later(&self, by: Duration) {
         self.db.set_clock_offset_ms(self.db.clock_offset_ms() + millis(by));
+    }
+
+    pub async fn set_clock(&self, time: evenkeel_domain::Timestamp) {
+        self.db.set_clock_offset_ms(self.db.clock_offset_ms() + time.0 - self.db.now().await.unwrap().0);
+    }
+
+    pub async fn set_limit(&self, unit: &str, per_order: i64, per_day: i64) {
+        let limit = &Limit { unit: unit.into(), per_order, per_day };
+        self.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
     }
 
     pub async fn execute(&self, sql: impl Into<Sql>) {

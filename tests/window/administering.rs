@@ -5,7 +5,7 @@ use std::time::Duration;
 use evenkeel_domain::State;
 use evenkeel_protocol::{Role, ask};
 use evenkeel_sandbox::Service;
-use evenkeel_tests::{PASSWORD, Screen, Staff, order};
+use evenkeel_tests::{PASSWORD, Screen, Staff, eventually, order};
 
 use crate::office::{Office, postgres};
 
@@ -58,8 +58,8 @@ async fn an_admin_sets_the_policy_and_adds_an_operator_who_pauses_a_remote() {
     window.sees("Nothing is being sent to: warehouse.").await;
     window.click("Operations").await;
     office.shop.submit("request", &order("A-1")).await.unwrap();
+    eventually("it is paid", async || office.shop.booked(Service::Payments, "A-1").await == [16_800]).await;
     tokio::time::sleep(Duration::from_secs(3)).await;
-    assert_eq!(office.shop.booked(Service::Payments, "A-1").await, [16_800]);
     assert_eq!(office.shop.booked(Service::Warehouse, "A-1").await.len(), 0);
     window.inspect("operations-paused").await;
     window.click("Resume").await;

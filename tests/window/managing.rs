@@ -24,8 +24,7 @@ async fn a_week_of_orders(shop: &Shop<'_>) {
     let now = store.db.now().await.unwrap().0;
     let today = now - (now + OFFSET_MS) % DAY_MS;
     for (day, hour) in (1..=6).rev().flat_map(|day| [0, 9, 14, 23].map(|hour| (day, hour))) {
-        store.db.set_clock_offset_ms(0);
-        store.db.set_clock_offset_ms(today - day * DAY_MS + hour * 3_600_000 + 5000 - store.db.now().await.unwrap().0);
+        store.set_clock(Timestamp(today - day * DAY_MS + hour * 3_600_000 + 5000)).await;
         let held_up = if (day, hour) == (1, 14) { 3 } else { (day + hour) % 3 };
         for index in 0..4 {
             n += 1;

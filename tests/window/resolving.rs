@@ -77,10 +77,11 @@ async fn orders_are_cancelled_continued_refunded_corrected_and_written_off() {
     window.sees("Nothing needs attention").await;
 
     window.click("Audit log").await;
-    window.choose("kind", "corrections").await;
-    window.find("//tbody[count(tr) = 1][contains(., 'paid:shipped: ¥138.00 → ¥132.50')]").await;
+    window.choose("kind", "Compensations").await;
+    window.find("//tbody[count(tr) = 1][contains(., 'paid:shipped: 138.00 → 132.50')]").await;
     window.inspect("audit-corrections").await;
     window.click("Orders").await;
+    window.click("All").await;
     window.click("Export CSV").await;
     window.sees("Saved as").await;
     let file = home.path().join("exports").read_dir().unwrap().next().unwrap().unwrap().path();
@@ -104,13 +105,16 @@ async fn a_proposal_is_withdrawn_another_rejected_and_a_bulk_retry_stopped() {
     window.click("Close").await;
     window.click("Approvals").await;
     for button in ["Reject", "Withdraw"] {
-        window.fill("decision", "It can still be shipped").await;
+        let card = format!("//section[.//button[. = '{button}']]");
+        window.click_at(&format!("{card}//input")).await;
+        window.press("It can still be shipped").await;
         window.click(button).await;
-        window.find(&format!("//main[not(.//button[. = '{button}'])][contains(., 'The proposal is closed')]")).await;
+        window.find(&format!("{card}[contains(., 'The proposal is closed')]")).await;
     }
 
     window.click("Needs attention").await;
     window.click("Retry 2").await;
+    window.click_at("//dialog//label[. = '4 a second']").await;
     window.confirm("Start").await;
     window.click("Stop").await;
     window.sees("Stopped by approver-1").await;

@@ -1,11 +1,13 @@
 //! Every screen in both languages and themes, and what people and remotes write in it. Each is checked by axe-core.
 
-use evenkeel_app::demo::SHOP_FILE;
+use std::path::Path;
+
+use evenkeel_app::demo::{LEGACY_FILE, SHOP_FILE};
 use evenkeel_domain::{Language, State};
 use evenkeel_orders::{Line, NewOrder};
 use evenkeel_protocol::{Acted, BulkAction, Change, Deed, Limit, Password, Role, ask};
 use evenkeel_sandbox::{Quirk, Service};
-use evenkeel_tests::{PASSWORD, Screen, Staff, Store, Window, order};
+use evenkeel_tests::{PASSWORD, Screen, Staff, Store, Window, eventually, order};
 use evenkeel_words::{in_language, text};
 use tempfile::TempDir;
 
@@ -41,6 +43,18 @@ impl Tour<'_> {
         self.look(dialog).await;
         self.window.press("\u{e00c}").await;
         self.window.find("//body[not(.//dialog)]").await;
+    }
+
+    async fn watching(&self, case: &str, database: &Path) {
+        let window = self.window;
+        window.look_up(case.rsplit('/').next().unwrap()).await;
+        window.sees(&self.word("provider-says")).await;
+        self.look("watched-case").await;
+        self.visit("sources", &["sources-add"]).await;
+        window.fill("url", &format!("sqlite:{}\n", database.display())).await;
+        window.click("shop_order").await;
+        window.sees("status = 9").await;
+        self.look("wizard").await;
     }
 
     async fn everything(&self, unknown: &str) {
@@ -88,6 +102,9 @@ async fn every_screen_is_whole_and_accessible_in_both_languages_and_themes() {
             "SELECT subject FROM ek_sagas WHERE cause = 'outcome_unknown' AND state = 'blocked' ORDER BY id",
         )
         .await;
+    let mismatches = "SELECT case_key FROM ek_findings WHERE cause = 'paid_there' ORDER BY id";
+    eventually("one is found", async || !store.column::<String>(mismatches).await.is_empty()).await;
+    let mismatch = store.column::<String>(mismatches).await;
     let operator = Staff::new(&store.db, Role::Operator).await;
     assert!(matches!(operator.take(&unknown[1], "write_off", |deed| deed).await, Acted::AwaitingApproval(_)));
     let failing = evenkeel_domain::Filter { flow: Some("crm".into()), ..Default::default() };
@@ -106,6 +123,7 @@ async fn every_screen_is_whole_and_accessible_in_both_languages_and_themes() {
         window.choose("language", &tour.word(&format!("language-{}", language.code()))).await;
         window.choose("theme", &tour.word(&format!("theme-{theme}"))).await;
         assert_eq!(window.script("return document.documentElement.lang").await, language.tag());
+        tour.watching(&mismatch[0], &home.path().join("demo").join(LEGACY_FILE)).await;
         tour.everything(&unknown[0]).await;
         window.click(&tour.word("sign-out")).await;
         window.sees(&tour.word("pick-role")).await;

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use evenkeel_console::limit::{self, Limit};
 use evenkeel_console::{Entrance, alerts, history, user};
 use evenkeel_core::Engine;
 use evenkeel_core::db::SCHEMA_VERSION;
@@ -10,22 +9,18 @@ use evenkeel_domain::{Amount, Cause, Discrepancy, Filter, Risk, State};
 use evenkeel_protocol::{Acted, Deed, Password, Role, ask};
 use evenkeel_sandbox::Service::{Payments, Warehouse};
 use evenkeel_sandbox::{Quirk, Sandbox};
-use evenkeel_tests::{Api, PASSWORD, Shop, Staff, Store, config, on_every_engine, order, workers};
+use evenkeel_tests::bill::{bill, differences, payment, refund};
+use evenkeel_tests::{Api, PASSWORD, Shop, Staff, Store, TOTAL, config, on_every_engine, order, workers};
 use serde_json::json;
 
-use crate::reconciling::{bill, differences, payment, refund};
-
 on_every_engine!(every_version_opens_whole_and_its_work_goes_on);
-
-const TOTAL: i64 = 16_800;
 
 /// Leaves an order in each kind of state, and something of everything that people add.
 pub async fn fill(store: &Store) {
     let shop = Shop::new(store).await;
-    let (operator, limit) =
-        (Staff::new(&store.db, Role::Operator).await, &Limit { unit: "points".into(), per_order: 50, per_day: 50 });
+    let operator = Staff::new(&store.db, Role::Operator).await;
     user::add(&store.db, "test", "desk-1", Role::Admin, &Password(PASSWORD.into())).await.unwrap();
-    store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
+    store.set_limit("points", 50, 50).await;
     let done = shop.place("订单-1", &[]).await.reference(2).0;
     let blocked = shop.place("blocked", &[(Warehouse, Quirk::Refuse)]).await.reference(2).0;
     shop.place("declined", &[(Payments, Quirk::Refuse)]).await;

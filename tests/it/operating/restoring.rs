@@ -8,14 +8,11 @@ use evenkeel_domain::{Discrepancy, State};
 use evenkeel_orders::CHECKOUT;
 use evenkeel_sandbox::Quirk;
 use evenkeel_sandbox::Service::{Payments, Warehouse};
-use evenkeel_tests::{Api, Shop, Store, config, dump, on_every_engine, order, run, workers};
+use evenkeel_tests::bill::{bill, differences, payment, refund};
+use evenkeel_tests::{Api, Shop, Store, TOTAL, config, dump, on_every_engine, order, run, workers};
 use serde_json::json;
 
-use crate::reconciling::{bill, differences, payment, refund};
-
 on_every_engine!(a_restored_database_catches_up_with_its_remotes_and_charges_nobody_twice);
-
-const TOTAL: i64 = 16_800;
 
 async fn a_restored_database_catches_up_with_its_remotes_and_charges_nobody_twice(lost: &Store) {
     let (shop, backup) = (Shop::new(lost).await, lost.folder().join("backup.sql"));

@@ -6,7 +6,7 @@ use evenkeel_core::Engine;
 use evenkeel_domain::{Amount, Cause, Filter, Happening, Refusal, Risk};
 use evenkeel_protocol::{Acted, Advice, BulkAction, BulkResult, CustomerLine, Role, Situation, ask};
 use evenkeel_sandbox::{Service, Weather};
-use evenkeel_tests::{Store, on_every_engine};
+use evenkeel_tests::{Store, on_every_engine, workers};
 use evenkeel_watch::sampler;
 
 use super::{CLOSED, Legacy, MINUTE, SHIPPED, TO_SHIP, UNPAID, case_key};
@@ -239,7 +239,7 @@ async fn all_workers_together_keep_to_the_rate(store: &Store) {
             rows.join(", ")
         ))
         .await;
-    let second = Legacy::workers(store, &gently(Legacy::config(store, &shop.theirs, &shop.sandbox))).await;
+    let second = workers(store, &gently(Legacy::config(store, &shop.theirs, &shop.sandbox))).await;
     sampler::pass(shop.workers.sources()).await.unwrap();
     let began = store.db.now().await.unwrap();
     for _ in 0..12 {
@@ -266,8 +266,7 @@ async fn a_case_s_money_is_at_risk_once(store: &Store) {
     };
     assert_eq!(at_risk(&shop).await, (2, 42_800));
 
-    let shop =
-        Legacy { workers: Legacy::workers(store, &Legacy::config(store, &shop.theirs, &shop.sandbox)).await, ..shop };
+    let shop = Legacy { workers: workers(store, &Legacy::config(store, &shop.theirs, &shop.sandbox)).await, ..shop };
     shop.provider_has("row-and-rule", "succeeded", 42_800).await;
     shop.work(MINUTE * 2).await;
     assert_eq!(shop.findings().await, [("row-and-rule".into(), Cause::RuleBroken, None), paid_there("row-and-rule")]);

@@ -5,7 +5,7 @@ use std::time::Duration;
 use evenkeel_domain::{Amount, Cause, Refusal, State};
 use evenkeel_protocol::{Acted, Advice, CustomerLine, Deed, Offer, Role, ask};
 use evenkeel_sandbox::{Quirk, Service, Weather};
-use evenkeel_tests::{Store, on_every_engine};
+use evenkeel_tests::{Store, on_every_engine, refusal_of, workers};
 use serde_json::{Value, json};
 
 use super::{CLOSED, Legacy, MINUTE, case_key};
@@ -67,12 +67,6 @@ impl Legacy<'_> {
     }
 }
 
-#[track_caller]
-fn refusal(acted: Acted) -> Refusal {
-    let Acted::Refused { refusal, .. } = acted else { panic!("not refused: {acted:?}") };
-    refusal
-}
-
 async fn a_repair_is_sent_once_and_its_case_closes_only_when_the_row_changes(store: &Store) {
     let shop = mismatch(store, |config| {
         format!("subscriptions = [{{ name = 'all', remote = 'legacy', topics = ['*'] }}]\n{config}")
@@ -80,7 +74,7 @@ async fn a_repair_is_sent_once_and_its_case_closes_only_when_the_row_changes(sto
     .await;
     let repair = shop.offers().await.0.unwrap();
     assert_eq!(
-        refusal(shop.staff(Role::Support).await.act(repair.deed.clone(), repair.version).await),
+        refusal_of(shop.staff(Role::Support).await.act(repair.deed.clone(), repair.version).await),
         Refusal::Forbidden
     );
     let operator = shop.staff(Role::Operator).await;
@@ -108,7 +102,7 @@ async fn a_repair_is_sent_once_and_its_case_closes_only_when_the_row_changes(sto
         (1, Advice::AwaitRepair)
     );
     assert_eq!(
-        [refusal(shop.act(&again.unwrap()).await), refusal(shop.act(&refund).await)],
+        [refusal_of(shop.act(&again.unwrap()).await), refusal_of(shop.act(&refund).await)],
         [Refusal::RepairUnderWay, Refusal::RepairUnderWay]
     );
     shop.set("A", "status = 1").await;
@@ -127,7 +121,7 @@ async fn a_stuck_row_is_repaired_without_any_finding(store: &Store) {
     shop.work(MINUTE).await;
     assert!(matches!(shop.act(&offers[0]).await, Acted::Applied(_)), "a retry changes no version");
     assert_eq!(
-        [refusal(shop.act(&offers[0]).await), refusal(shop.act(&offers[1]).await)],
+        [refusal_of(shop.act(&offers[0]).await), refusal_of(shop.act(&offers[1]).await)],
         [Refusal::RepairUnderWay, Refusal::Stale]
     );
     shop.work(MINUTE).await;
@@ -142,13 +136,13 @@ async fn a_confirmed_payment_is_refunded_in_parts_and_never_beyond(store: &Store
     .await;
     let (repair, refund) = shop.offers().await;
     let part = |offer: &Offer, amount| Offer { deed: offer.deed.of_amount(amount), ..offer.clone() };
-    assert_eq!(refusal(shop.act(&part(&refund, 42_801)).await), Refusal::ExceedsEntry { left: 42_800 });
+    assert_eq!(refusal_of(shop.act(&part(&refund, 42_801)).await), Refusal::ExceedsEntry { left: 42_800 });
     assert_eq!(store.count("ek_entries").await, 0);
 
     shop.sandbox.set_quirk(Service::Refunds, "A", Quirk::DropReply);
     assert!(matches!(shop.act(&part(&refund, 2800)).await, Acted::Applied(_)));
     assert_eq!(
-        [refusal(shop.act(&refund).await), refusal(shop.act(&repair.unwrap()).await)],
+        [refusal_of(shop.act(&refund).await), refusal_of(shop.act(&repair.unwrap()).await)],
         [Refusal::Stale, Refusal::RefundUnderWay]
     );
     shop.work(MINUTE).await;
@@ -163,7 +157,7 @@ async fn a_confirmed_payment_is_refunded_in_parts_and_never_beyond(store: &Store
     shop.work(MINUTE).await;
     assert_eq!((shop.refunded().await, shop.findings().await), (vec![2800, 40_000], vec![]));
     assert_eq!(
-        [refusal(shop.act(&shop.offers().await.1).await), refusal(shop.act(&repair.unwrap()).await)],
+        [refusal_of(shop.act(&shop.offers().await.1).await), refusal_of(shop.act(&repair.unwrap()).await)],
         [Refusal::NothingLeft, Refusal::Stale]
     );
     let case = shop.staff(Role::Viewer).await.case(&case_key("A")).await;
@@ -202,7 +196,7 @@ async fn a_blocked_repair_is_not_sent_again_after_a_refund(store: &Store) {
     );
     assert!(matches!(shop.act(&shop.offers().await.1).await, Acted::Applied(_)));
     shop.work(MINUTE).await;
-    assert_eq!(refusal(shop.act(&answers.suggested.unwrap()).await), Refusal::Stale);
+    assert_eq!(refusal_of(shop.act(&answers.suggested.unwrap()).await), Refusal::Stale);
     assert_eq!(
         (shop.received().await.len(), shop.staff(Role::Viewer).await.ask(ask::GetPulse).await.unwrap().stuck),
         (0, 0)
@@ -236,13 +230,13 @@ async fn a_refunded_order_is_not_repaired_through_a_rule(store: &Store) {
     let repairs = async || shop.offered().await.findings.into_iter().flat_map(|it| it.offers).collect::<Vec<_>>();
     let twins = repairs().await;
     assert!(matches!(shop.act(&twins[0]).await, Acted::Applied(_)));
-    assert_eq!(refusal(shop.act(&twins[1]).await), Refusal::RepairUnderWay);
+    assert_eq!(refusal_of(shop.act(&twins[1]).await), Refusal::RepairUnderWay);
     shop.work(MINUTE * 5).await;
 
     assert!(matches!(shop.act(&shop.offers().await.1).await, Acted::Applied(_)));
     shop.work(MINUTE).await;
     let [of_the_rule] = &repairs().await[..] else { panic!("the rule's finding is not the only one left") };
-    assert_eq!(refusal(shop.act(of_the_rule).await), Refusal::RefundUnderWay);
+    assert_eq!(refusal_of(shop.act(of_the_rule).await), Refusal::RefundUnderWay);
     assert_eq!(shop.staff(Role::Operator).await.case(&case_key("A")).await.answers.suggested, None);
     shop.finish().await;
 }
@@ -254,12 +248,12 @@ async fn a_payment_that_two_cases_share_is_repaired_or_refunded_once(store: &Sto
     shop.work(MINUTE).await;
     let refund_in_b = async || shop.case("B", Role::Operator).await.watched.unwrap().payments.remove(0).refund.unwrap();
     shop.act(&shop.offers().await.0.unwrap()).await;
-    assert_eq!(refusal(shop.act(&refund_in_b().await).await), Refusal::RepairUnderWay);
+    assert_eq!(refusal_of(shop.act(&refund_in_b().await).await), Refusal::RepairUnderWay);
     shop.work(MINUTE * 5).await;
     assert!(matches!(shop.act(&refund_in_b().await).await, Acted::Applied(_)));
     let (repair, refund) = shop.offers().await;
     assert_eq!(
-        [refusal(shop.act(&repair.unwrap()).await), refusal(shop.act(&refund).await)],
+        [refusal_of(shop.act(&repair.unwrap()).await), refusal_of(shop.act(&refund).await)],
         [Refusal::RefundUnderWay, Refusal::NothingLeft]
     );
     shop.work(MINUTE).await;
@@ -274,7 +268,7 @@ async fn a_refund_is_remembered_when_its_remote_is_renamed(store: &Store) {
     let renamed = Legacy::config(store, &shop.theirs, &shop.sandbox)
         .replace("remotes.payments", "remotes.wallet")
         .replace("\"payments\"", "\"wallet\"");
-    shop.workers = Legacy::workers(store, &renamed).await;
+    shop.workers = workers(store, &renamed).await;
     shop.work(MINUTE).await;
     assert_eq!((shop.findings().await, shop.offers().await.1.refusal), (vec![], Some(Refusal::NothingLeft)));
     shop.finish().await;
@@ -288,7 +282,7 @@ async fn a_refund_waits_for_a_row_that_is_newer_than_the_repair(store: &Store) {
     shop.work(MINUTE * 2).await;
     let (repair, refund) = shop.offers().await;
     assert_eq!(
-        [refusal(shop.act(&refund).await), refusal(shop.act(&repair.unwrap()).await)],
+        [refusal_of(shop.act(&refund).await), refusal_of(shop.act(&repair.unwrap()).await)],
         [Refusal::RowNotFresh, Refusal::RowNotFresh]
     );
     shop.finish().await;
@@ -299,10 +293,10 @@ async fn nothing_is_refunded_on_the_word_of_an_old_row(store: &Store) {
     let refund = shop.offers().await.1;
     shop.theirs.run("ALTER TABLE shop_order RENAME TO away").await;
     shop.work(MINUTE * 5).await;
-    assert_eq!(refusal(shop.act(&refund).await), Refusal::RowNotFresh);
+    assert_eq!(refusal_of(shop.act(&refund).await), Refusal::RowNotFresh);
     shop.theirs.run("ALTER TABLE away RENAME TO shop_order; UPDATE shop_order SET status = 2").await;
     shop.work(MINUTE).await;
-    assert_eq!(refusal(shop.act(&refund).await), Refusal::Stale, "it has shipped meanwhile");
+    assert_eq!(refusal_of(shop.act(&refund).await), Refusal::Stale, "it has shipped meanwhile");
     shop.finish().await;
 }
 
@@ -346,7 +340,7 @@ async fn a_repair_above_the_limit_waits_for_approval(store: &Store) {
             .unwrap()
     };
     assert!(matches!(approve(0).await, Acted::Applied(_)));
-    assert_eq!(refusal(approve(1).await), Refusal::RepairUnderWay);
+    assert_eq!(refusal_of(approve(1).await), Refusal::RepairUnderWay);
     shop.work(MINUTE * 3).await;
     assert!(
         matches!(shop.act(&shop.offers().await.0.unwrap()).await, Acted::AwaitingApproval(_)),

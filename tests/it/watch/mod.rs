@@ -12,12 +12,11 @@ mod statements;
 use std::time::Duration;
 
 use evenkeel_app::config::Config;
-use evenkeel_app::workers::{Plan, Workers};
-use evenkeel_console::limit::{self, Limit};
+use evenkeel_app::workers::Workers;
 use evenkeel_domain::{Cause, Filter, Kind, Timestamp};
 use evenkeel_protocol::{Case, Role, ask};
 use evenkeel_sandbox::{LEGACY_SCHEMA, Operation, Sandbox, Service};
-use evenkeel_tests::{Staff, Store, Theirs};
+use evenkeel_tests::{Staff, Store, Theirs, workers};
 
 const SOURCE: &str = include_str!("../../../examples/legacy-shop/source.toml");
 const MINUTE: Duration = Duration::from_mins(1);
@@ -45,13 +44,12 @@ impl<'s> Legacy<'s> {
     }
 
     async fn configured(store: &'s Store, change: impl FnOnce(String) -> String) -> Self {
-        store.db.set_clock_offset_ms(Theirs::NOON.0 - store.db.now().await.unwrap().0);
+        store.set_clock(Theirs::NOON).await;
         let (theirs, sandbox) =
             (Theirs::new(store.engine).await, Sandbox::start(&store.folder().join("sandbox.db")).await.unwrap());
         theirs.run(LEGACY_SCHEMA).await;
-        let limit = &Limit { unit: "CNY".into(), per_order: 100_000, per_day: 1_000_000 };
-        store.db.transact(|tx| Box::pin(limit::set(tx, "test", limit))).await.unwrap();
-        let workers = Self::workers(store, &change(Self::config(store, &theirs, &sandbox))).await;
+        store.set_limit("CNY", 100_000, 1_000_000).await;
+        let workers = workers(store, &change(Self::config(store, &theirs, &sandbox))).await;
         Self { store, theirs, sandbox, workers }
     }
 
@@ -67,10 +65,6 @@ impl<'s> Legacy<'s> {
             SOURCE.replace("url_env = \"LEGACY_DATABASE_URL\"", &format!("url = '{}'\ntimeout = '30s'", theirs.url));
         let provider = store.provider(sandbox).map(|provider| provider + "check_rate = 1000\n");
         remote("legacy", Service::Crm) + &provider.unwrap_or_else(|| remote("payments", Service::Payments)) + &source
-    }
-
-    async fn workers(store: &Store, config: &str) -> Workers {
-        Workers::new(&store.db, Plan::new(&Config::parse(config).unwrap()).unwrap()).await.unwrap()
     }
 
     /// An order of ¥428.00 with one line, which has been in its state since `at` in Shanghai, where noon is 20:00.

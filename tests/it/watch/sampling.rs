@@ -5,7 +5,7 @@ use std::time::Duration;
 use evenkeel_core::Engine;
 use evenkeel_domain::{Amount, Cause, Filter, Kind, Risk, State, TroubleKind};
 use evenkeel_protocol::{Failure, Health, Incident, Role, Situation, ask};
-use evenkeel_tests::{Staff, Store, Wire, on_every_engine, on_servers};
+use evenkeel_tests::{Staff, Store, Wire, on_every_engine, on_servers, workers};
 use evenkeel_watch::sampler;
 
 use super::{CLOSED, Legacy, MINUTE, SHIPPED, TO_SHIP, UNPAID, case_key};
@@ -187,7 +187,7 @@ async fn a_database_that_goes_away_is_never_zero_and_comes_back(store: &Store) {
         "sources.direct = {{ url = '{}', rules = [{{ name = 'all', query = 'SELECT id FROM shop_order' }}] }}\n",
         shop.theirs.url
     );
-    shop.workers = Legacy::workers(
+    shop.workers = workers(
         store,
         &(direct + &Legacy::config(store, &shop.theirs, &shop.sandbox).replace(&shop.theirs.url, &wire.url)),
     )
@@ -228,7 +228,7 @@ async fn one_sampler_serves_every_worker_and_viewer(store: &Store) {
     let sources = Legacy::config(store, &shop.theirs, &shop.sandbox)
         .replace("timeout = '30s'", "every = '1h'")
         .replace("\nquery =", "\nevery = '1h'\nquery =");
-    let second = Legacy::workers(store, &sources).await;
+    let second = workers(store, &sources).await;
     let (one, other) = tokio::join!(sampler::pass(shop.workers.sources()), sampler::pass(second.sources()));
     assert_eq!(
         (one.unwrap() + other.unwrap()) as i64,
@@ -287,7 +287,7 @@ async fn a_source_that_nobody_reads_says_so(store: &Store) {
     let shop = Legacy::new(store).await;
     shop.work(Duration::ZERO).await;
     // A worker whose file lacks the source neither reads it nor removes it.
-    let other = Legacy::workers(store, "").await;
+    let other = workers(store, "").await;
     store.later(MINUTE * 30);
     assert_eq!(other.pass().await.unwrap(), 0);
     let overview = shop.staff(Role::Viewer).await.ask(ask::GetOverview).await.unwrap();

@@ -2,10 +2,10 @@
 
 use evenkeel_domain::{Bill, Bills, Cause, Discrepancy, Fault, FlawKind, Timestamp};
 use evenkeel_protocol::{Acted, Advice, Role, Situation, ask};
+use evenkeel_tests::bill::{bill, differences, outcome, payment, refund};
 use evenkeel_tests::{Store, on_every_engine};
 
 use super::{CLOSED, Legacy, MINUTE, SHIPPED, UNPAID};
-use crate::reconciling::{bill, differences, outcome, payment, refund};
 
 on_every_engine!(
     a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair,

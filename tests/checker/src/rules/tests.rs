@@ -50,7 +50,9 @@ fn a_sound_run_passes_and_so_does_a_repeated_message() {
 #[test]
 fn every_rule_catches_its_fault() {
     type Fault = fn(&mut Journal, &mut Evidence);
-    let faults: [(&str, Fault); 26] = [
+    let faults: [(&str, Fault); 28] = [
+        ("shipped, and yet undone", |_, it| of_a(&mut it.orders).state = "undone".into()),
+        ("wrong balance", |_, it| it.sums.clear()),
         ("not settled", |_, it| it.open.push("A".into())),
         ("acknowledged order lost", |_, it| it.orders.clear()),
         ("two orders for one request", |_, it| drop(it.orders.insert("B".into(), it.orders["A"].clone()))),
