@@ -63,6 +63,7 @@ connect-name = 名称
 connect-environment = 环境
 connect-url = URL
 connect-url-hint = https://evenkeel.example.com、postgres://user@host/shop、mysql://user@host/shop 或 sqlite:PATH
+wizard-url-hint = postgres://user@host/shop、mysql://user@host/shop 或 sqlite:PATH
 connect-password = 数据库密码
 connect-password-hint = 保存在系统密钥环中，不会写入文件。
 connect-configuration = 配置文件（选填）

@@ -122,7 +122,7 @@ fn connect(wizard: Wizard) -> AnyView {
     let form = view! {
         <form class="stack narrow" on:submit=submit>
             <p class="muted">{t!("wizard-promise")}</p>
-            {field(t!("connect-url"), "url", "text", wizard.url, Some(t!("connect-url-hint")))}
+            {field(t!("connect-url"), "url", "text", wizard.url, Some(t!("wizard-url-hint")))}
             {move || is_server.get().then(|| field(t!("connect-password"), "password", "password", wizard.password, Some(hint.clone())))}
             {wizard.errand.problem()}
             <div class="row">

@@ -113,7 +113,7 @@ fn statuses(editor: Editor, draft: &TableDraft) -> AnyView {
         );
         view! {
             <tr>
-                <td><code>{value.when.clone()}</code></td>
+                <td class="account"><code>{value.when.clone()}</code></td>
                 <td class="number">{count(value.rows)}</td>
                 <td>{select(name("state"), about(t!("column-state")), states.collect(), &value.state, editor.sets(move |it, state| it.values[index].state = state))}</td>
                 <td>{input(name("label"), about(t!("wizard-label")), label, String::new(), editor.sets(move |it, label| it.values[index].label = label))}</td>
