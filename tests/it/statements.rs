@@ -282,7 +282,12 @@ fn a_dated_total_a_last_figure_that_is_cut_and_numbers_that_became_zeros_are_not
         assert!(read(&format!("D,2026-12-20,{cut}")).is_err(), "{cut}");
     }
     assert_eq!(read("D,2026-12-20,17").unwrap_err().kind, FlawKind::ShortFigure);
-    assert!(read("D,2026-12-20,170.25").is_ok() && read("D,2026-12-20,17\n").is_ok());
+    let in_parts = "Total,2026-12-20,60.50\nD,2026-12-21,1.00\nTotal,2026-12-21,1.00\nTotal,,61.50\n";
+    for whole in ["D,2026-12-20,170.25", "D,2026-12-20,17\n", "D,2026-12-20,17\nEnd of report", in_parts] {
+        assert_eq!(read(whole).unwrap().1.len(), 4, "{whole}");
+    }
+    let yen = "Order;When;Sum\nA;2026-12-20;1,200\nB;2026-12-20;3,400\nC;2026-12-20;12,000\nD;2026-12-20;980";
+    assert_eq!(read_with(yen, &through(json!({"currency": "JPY", "decimal": "."}))).unwrap().0.totals[0].paid, 17_580);
     let (summary, rows) = read("20261220123456700000,2026-12-20,1.00\n20261220123456900000,2026-12-20,1.00\n").unwrap();
     assert_eq!((summary.damaged_rows, summary.lists_payments, rows.len()), (2, None, 3));
 }

@@ -77,6 +77,8 @@ async fn orders_are_cancelled_continued_refunded_corrected_and_written_off() {
     window.sees("Nothing needs attention").await;
 
     window.click("Audit log").await;
+    window.choose("kind", "Refunds").await;
+    window.find("//tbody[count(tr) = 4]").await;
     window.choose("kind", "Compensations").await;
     window.find("//tbody[count(tr) = 1][contains(., 'paid:shipped: 138.00 → 132.50')]").await;
     window.inspect("audit-corrections").await;

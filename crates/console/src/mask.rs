@@ -18,7 +18,7 @@ pub(crate) fn account(name: &str) -> String {
 
 /// A watched table's error is its kind and then a message, which may quote anything that the shop was working on.
 pub(crate) fn error(text: &str) -> String {
-    text.split_once(": ").map_or(text.into(), |(kind, _)| format!("{kind}: •••"))
+    text.split_once([':', '：']).map_or(text.into(), |(kind, _)| format!("{kind}: •••"))
 }
 
 pub fn refusal(mut refusal: Refusal) -> Refusal {
@@ -43,5 +43,7 @@ mod tests {
         assert_eq!(account("points:C10442"), "points:•••42");
         assert_eq!(account("wallet:13800001234"), "wallet:•••234");
         assert_eq!(account("stock:TEA"), "stock:TEA");
+        assert_eq!(error("余额不足：用户13800001234"), "余额不足: •••");
+        assert_eq!(error("no_such_user:13800001234"), "no_such_user: •••");
     }
 }

@@ -5,12 +5,13 @@ use crate::{BulkAction, Decision, Deed, Effect, Export, Policy, Role, messages};
 codes! {
     /// What the log can be narrowed to. Each entry stores its own.
     pub enum AuditKind {
+        /// And cancellations that give money back.
         Refund,
         /// Of a ledger's entry, and corrections.
         Compensation,
         Outcome,
         WriteOff,
-        /// Checks, retries, cancellations and repairs, one by one or in bulk, and pauses.
+        /// Checks, retries, other cancellations and repairs, one by one or in bulk, and pauses.
         Steering,
         Approval,
         Note,
@@ -123,6 +124,7 @@ impl Deed {
 impl AuditEvent {
     pub fn kind(&self) -> AuditKind {
         match self {
+            Self::Acted { deed: Deed::Undo { .. }, effect, .. } if effect.money().is_some() => AuditKind::Refund,
             Self::Acted { deed, .. } => deed.kind(),
             Self::BulkStarted { .. } | Self::BulkStopped { .. } => AuditKind::Steering,
             Self::Proposed { .. } | Self::Decided { .. } => AuditKind::Approval,

@@ -75,6 +75,7 @@ impl Run<'_> {
         hints.metadata_key = hints.metadata_key.or(known.and_then(|it| it.metadata_key));
         hints.saved = db.snapshot(|tx| Box::pin(mappings::all(tx))).await?;
         let statement = spawn_blocking(move || Statement::open(&path, &hints)).await.map_err(panicked)??;
+        let statement = self.clear_of_suspicion(statement).await?;
         let mut summary = statement.summary.clone();
         match summary.damaged.first() {
             Some((line, number)) if summary.usable_rows() == 0 => {
@@ -91,6 +92,18 @@ impl Run<'_> {
             (summary.lists_payments, summary.lists_refunds) = (None, None);
         }
         self.after_import(books, summary, known_rows).await
+    }
+
+    /// Numbers that look rounded are not, if the books have one of them just so.
+    async fn clear_of_suspicion(&self, statement: Statement) -> Result<Statement, Halt> {
+        if statement.suspects_zeros() {
+            let numbers = statement.summary.damaged.iter().map(|(_, number)| number.as_str()).collect();
+            let compared = compare::sides(&self.turn.db, &self.turn.remote, &self.books().await?, numbers, &[]).await?;
+            if compared.iter().any(|it| it.is_known) {
+                return Ok(spawn_blocking(|| statement.trusting_zeros()).await.map_err(panicked)??);
+            }
+        }
+        Ok(statement)
     }
 
     pub async fn without_rows(&self, times: Range<Timestamp>) -> Result<Reconciled, Halt> {

@@ -143,9 +143,10 @@ pub(crate) struct Shape {
     rows: u64,
 }
 
+/// Three digits after a mark may be thousands, and show nothing.
 fn decimals_of(cell: &str) -> Option<usize> {
     let is_a_figure = !cell.is_empty() && cell.chars().all(|c| c.is_ascii_digit() || "-.,".contains(c));
-    is_a_figure.then(|| cell.rfind(['.', ',']).map_or(0, |mark| cell.len() - mark - 1))
+    is_a_figure.then(|| cell.rfind(['.', ',']).map_or(0, |mark| cell.len() - mark - 1)).filter(|digits| *digits != 3)
 }
 
 impl Shape {
@@ -197,7 +198,7 @@ impl Shape {
         let is_cut = ending.is_within_quotes || (ending.is_within_a_line && self.last.1 && self.short_rows == 1);
         let lacks_decimals =
             self.rows > TELLING_ROWS && self.decimals.is_some() && Some(self.decimals) < self.fewest_above;
-        match ending.is_within_a_line && lacks_decimals {
+        match ending.is_within_a_line && self.note.is_none() && lacks_decimals {
             _ if is_cut => Err(self.truncated()),
             true => Err(Flaw { kind: FlawKind::ShortFigure, ..self.truncated() }),
             false => Ok(()),

@@ -83,24 +83,43 @@ impl Statement {
 
     fn check(path: &Path, found: Found, zone: Option<Tz>) -> Result<Self> {
         let mut spelling = found.layout().spelling(zone)?;
-        let read =
-            |spelling: &mut Spelling, known| pass(path, &found, spelling, known, &mut |_| ControlFlow::Continue(()));
-        let mut outcome = read(&mut spelling, Roundings::default());
+        let read = |spelling: &mut Spelling| {
+            pass(path, &found, spelling, Roundings::default(), &mut |_| ControlFlow::Continue(()))
+        };
+        let mut outcome = read(&mut spelling);
         // A later row may show how an earlier one was meant, or that its number was rounded.
         if spelling.settle_doubts()? {
-            outcome = read(&mut spelling, Roundings::default());
+            outcome = read(&mut spelling);
             spelling.settle_doubts()?;
         }
-        let (mut summary, roundings) = outcome?;
-        if roundings.iter().any(Rounding::is_evident) {
-            summary = read(&mut spelling, roundings)?.0;
-        }
-        Ok(Self { summary, path: path.into(), found, spelling, roundings })
+        let (summary, roundings) = outcome?;
+        let this = Self { summary, path: path.into(), found, spelling, roundings };
+        if this.suspects_zeros() { this.sum_up_again() } else { Ok(this) }
+    }
+
+    /// Whether some numbers count as rounded only because their whole column ends in zeros.
+    pub fn suspects_zeros(&self) -> bool {
+        self.roundings.iter().any(Rounding::is_evident)
+    }
+
+    /// For when those numbers prove to be the shop's own.
+    pub fn trusting_zeros(mut self) -> Result<Self> {
+        self.roundings = Roundings::default();
+        self.sum_up_again()
+    }
+
+    fn sum_up_again(mut self) -> Result<Self> {
+        self.summary = self.pass(&mut |_| ControlFlow::Continue(()))?;
+        Ok(self)
+    }
+
+    fn pass(&self, take: &mut dyn FnMut(Row) -> ControlFlow<()>) -> Result<Summary> {
+        Ok(pass(&self.path, &self.found, &mut self.spelling.clone(), self.roundings, take)?.0)
     }
 
     /// Hands out each row that is neither damaged nor a repeat, until `take` breaks off.
     pub fn rows(&self, mut take: impl FnMut(Row) -> ControlFlow<()>) -> Result<()> {
-        if pass(&self.path, &self.found, &mut self.spelling.clone(), self.roundings, &mut take)?.0 == self.summary {
+        if self.pass(&mut take)? == self.summary {
             Ok(())
         } else {
             Err(Flaw::of(FlawKind::Unreadable, "it changed while it was being read"))

@@ -12,6 +12,7 @@ on_every_engine!(
     a_table_s_own_refunds_and_other_providers_are_taken_into_account,
     a_missing_payment_that_a_later_file_lists_under_another_number_is_no_longer_missing,
     a_deposit_and_its_balance_are_not_one_order_paid_twice,
+    numbers_that_end_in_zeros_are_rounded_only_if_the_books_lack_them,
 );
 
 /// 18:00 in Shanghai, two hours before the tests' present.
@@ -66,6 +67,22 @@ async fn a_missing_payment_that_a_later_file_lists_under_another_number_is_no_lo
         legacy.work(MINUTE).await;
         assert_eq!(differences(store).await.len(), open);
     }
+    legacy.finish().await;
+}
+
+async fn numbers_that_end_in_zeros_are_rounded_only_if_the_books_lack_them(store: &Store) {
+    let (legacy, numbers) = (Legacy::new(store).await, ["26123010000012300000", "26123010050145700000"]);
+    let (finance, file) = (legacy.staff(Role::Finance).await, bill(numbers.map(|number| payment(number, 42_800, AT))));
+    let id = finance.hand_in("bill.csv", &file).await;
+    legacy.work(MINUTE).await;
+    assert_eq!(outcome(&finance, &id).await.unwrap_err().kind, FlawKind::AllDamaged);
+    for number in numbers {
+        legacy.order(number, SHIPPED, "30 18:00").await;
+        legacy.set(number, "out_trade_no = order_sn").await;
+    }
+    let id = finance.hand_in("bill.csv", &file).await;
+    legacy.work(MINUTE).await;
+    assert_eq!(outcome(&finance, &id).await.unwrap().matched[0].payments, 2);
     legacy.finish().await;
 }
 

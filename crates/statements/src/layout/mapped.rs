@@ -62,6 +62,8 @@ pub(super) struct Mapped {
     others: [Option<usize>; 5],
     /// Since the last total: every amount as it is written, the payments less the refunds, and the payments alone.
     sums: [i64; 3],
+    /// The same since the beginning, for a grand total below subtotals.
+    grand_sums: [i64; 3],
     decimals: u32,
     has_totals: bool,
 }
@@ -84,6 +86,7 @@ impl Mapped {
                 others: optional.map(|name| header.find(&[name?])),
                 mapping: mapping.clone(),
                 sums: [0; 3],
+                grand_sums: [0; 3],
                 decimals: 2,
                 has_totals: false,
             })
@@ -113,7 +116,12 @@ impl Layout for Mapped {
         let is_dated = cells.text(self.time).contains(|c: char| c.is_ascii_digit());
         let label = plain(if is_dated { cells.text(reference.or(payment_id)) } else { label });
         if TOTAL.contains(&label.as_str()) {
-            check_total(cells, self.amount, self.decimals, &std::mem::take(&mut self.sums))?;
+            check_total(
+                cells,
+                self.amount,
+                self.decimals,
+                &[std::mem::take(&mut self.sums), self.grand_sums].concat(),
+            )?;
             self.has_totals = true;
             return Ok(None);
         } else if width(cells.record) > cells.header.names.len() {
@@ -138,7 +146,9 @@ impl Layout for Mapped {
         let (kind, net) =
             if is_refund || value < 0 { (RowKind::Refund, -value.abs()) } else { (RowKind::Payment, value) };
         let added = if is_other { [value, 0, 0] } else { [value, net, net.max(0)] };
-        self.sums = std::array::from_fn(|at| self.sums[at].saturating_add(added[at]));
+        for sums in [&mut self.sums, &mut self.grand_sums] {
+            *sums = std::array::from_fn(|at| sums[at].saturating_add(added[at]));
+        }
         if is_other || value == 0 {
             return Ok(Some(Vec::new()));
         }
