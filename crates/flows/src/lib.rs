@@ -58,7 +58,8 @@ impl Flows {
         let find = |name: &str| remotes.get(name).cloned();
         let mut refunds = None;
         for provider in providers {
-            refunds = Some(Declared::store(db, Refund(provider.clone())).await?).filter(|_| checkout.is_none());
+            let declared = Declared::store(db, Refund(provider.clone())).await?;
+            refunds = checkout.is_none().then_some(declared);
         }
         if let Some(refunds) = &refunds {
             shifts.push(Arc::new(Refund::queue(db, settings, refunds, find).await?));

@@ -30,9 +30,8 @@ pub fn approvals() -> impl IntoView {
         proposal(it, proposals.part(move |waiting| waiting.iter().any(|it| it.id == id)))
     };
     let unlisted = move || {
-        Some(app.approvals.get() - proposals.data.read().as_ref()?.len() as i64)
-            .filter(|_| shown.read().len() >= Proposal::MOST_LISTED)
-            .filter(|more| *more > 0)
+        let more = app.approvals.get() - proposals.data.read().as_ref()?.len() as i64;
+        (more > 0 && shown.read().len() >= Proposal::MOST_LISTED).then_some(more)
     };
     view! {
         <h1>{t!("approvals")}</h1>
