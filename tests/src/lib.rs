@@ -118,12 +118,11 @@ pub async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {
     }
 }
 
-/// A program that `scripts/test` has built beside the tests.
+/// A program that `scripts/test` has built. How far below it the tests lie depends on cargo's version.
 pub fn program(name: &str) -> PathBuf {
     let this = std::env::current_exe().unwrap();
-    let path = this.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).unwrap().join(name);
-    assert!(path.exists(), "{} is missing; run the tests with scripts/test", path.display());
-    path
+    let path = this.ancestors().map(|folder| folder.join(name)).find(|path| path.is_file());
+    path.unwrap_or_else(|| panic!("{name} is missing; run the tests with scripts/test"))
 }
 
 /// Serves on a loopback port until the test ends, and returns its URL.
