@@ -129,6 +129,11 @@ async fn a_manager_finds_yesterdays_worst_hour_and_exports_the_week() {
         by_day(&store).await
     );
     assert_eq!([&rows[7][1], &rows[8][0], &rows[8][1]], ["0", "This period", "96"]);
+    let refunds =
+        "SELECT COUNT(*)::text, round(-SUM(amount) / 100.0, 2)::text FROM ek_entries WHERE unit = 'CNY' AND amount < 0";
+    let by_hand = Vec::from_iter(rows.iter().filter(|row| row[1] == "admin").map(|it| (it[2].clone(), it[3].clone())));
+    assert_eq!(by_hand, store.rows::<(String, String)>(refunds).await);
+    assert_eq!(rows.iter().filter(|row| row[0] == "The one before").count(), 2, "its figures, and its tables");
     window.close().await;
     office.close().await;
     store.finish().await;

@@ -3,14 +3,20 @@
 use std::collections::BTreeSet;
 
 use evenkeel_domain::Amount;
-use evenkeel_protocol::{Report, Resolution, Slice};
+use evenkeel_protocol::{Breakdown, Report, Resolution, Slice};
 use evenkeel_words::{bare_amount, phrases, t};
 
 use super::sheet::{Cell, Sheet};
 
 pub(super) fn write(sheet: &mut Sheet, report: &Report) {
     slices(sheet, report);
-    let report = &report.breakdown;
+    for (period, tables) in [(t!("report-whole"), &report.breakdown), (t!("report-before"), &report.breakdown_before)] {
+        sheet.heading([period]);
+        breakdown(sheet, tables);
+    }
+}
+
+fn breakdown(sheet: &mut Sheet, report: &Breakdown) {
     sheet.heading([t!("report-compensations"), t!("column-entries"), t!("column-amount"), t!("column-unit")]);
     for it in &report.compensations {
         sheet.row(

@@ -35,3 +35,18 @@ pub(super) fn read(body: &[u8]) -> Result<Option<Callback>, CallbackError> {
     let answer = answer.ok().and_then(Result::ok).filter(|answer| !matches!(answer, Answer::Pending { .. }));
     Ok(Some(Callback { reference, refund_reference, answer: answer.unwrap_or(Answer::PENDING) }))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_connected_account_cannot_speak_for_our_payment() {
+        let intent = serde_json::json!({"object": "payment_intent", "metadata": {REFERENCE_KEY: "R"}});
+        let from = |account: Option<&str>| {
+            let event = serde_json::json!({"account": account, "data": {"object": intent}});
+            read(event.to_string().as_bytes()).unwrap().map(|callback| callback.reference.0)
+        };
+        assert_eq!([from(None), from(Some("acct_1"))], [Some("R".into()), None]);
+    }
+}
