@@ -71,6 +71,8 @@ impl Tour<'_> {
             window.click_at(&format!("//main//button[. = '{}']", self.word("book-open"))).await;
         }
         self.visit("reports", &["days-yesterday"]).await;
+        window.script("document.querySelector('.tile:last-child .figure').textContent = '¥123,456,789.00'").await;
+        self.look("reports-of-a-large-shop").await;
         self.visit(
             "settings",
             &["settings-limits", "settings-thresholds", "settings-alerts", "settings-remotes", "settings-users"],

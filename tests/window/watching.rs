@@ -123,6 +123,9 @@ async fn the_demo_s_legacy_shop_is_searched_and_refunded_with_a_second_person() 
     window.click("Check with the provider").await;
     window.sees("We have your payment of ¥568.00.").await;
     window.look_up("LG70060").await;
+    window.sees("warehouse: •••").await;
+    window.click("Reveal").await;
+    window.click_at("//summary[contains(., '60')]").await;
     window.sees("warehouse: connection refused").await;
     window.inspect("watched-case").await;
 
