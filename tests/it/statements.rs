@@ -247,7 +247,7 @@ fn the_saved_mapping_that_explains_most_is_taken_and_a_given_one_is_the_only_way
 
 #[test]
 fn a_workbook_is_refused_if_a_second_sheet_is_a_statement_too() {
-    let with = |second: &str| {
+    let of = |second: &str| {
         let mut workbook = rust_xlsxwriter::Workbook::new();
         for text in [ITEMIZED, second] {
             let sheet = workbook.add_worksheet();
@@ -255,10 +255,13 @@ fn a_workbook_is_refused_if_a_second_sheet_is_a_statement_too() {
                 sheet.write_row(line, 0, row.split(',').take(8)).unwrap();
             }
         }
-        read(workbook.save_to_buffer().unwrap())
+        workbook.save_to_buffer().unwrap()
     };
-    assert_eq!(with("Checked by,on\nFinance,Monday"), read(ITEMIZED));
-    assert_eq!(with(&ITEMIZED.replace("txn_", "txn_9")).unwrap_err().kind, FlawKind::SeveralSheets);
+    assert_eq!(read(of("Checked by,on\nFinance,Monday")), read(ITEMIZED));
+    assert_eq!(read(of(&ITEMIZED.replace("txn_", "txn_9"))).unwrap_err().kind, FlawKind::SeveralSheets);
+    let saved = ["EUR", "CHF"].map(|currency| (currency.into(), mapping(json!({"currency": currency})))).into();
+    let tie = read_with(of("When,Order,Sum\n2026-12-20,A,30.00"), &Hints { saved, ..Hints::default() });
+    assert_eq!(tie.unwrap_err().kind, FlawKind::TwoMappings);
 }
 
 #[test]
@@ -278,6 +281,11 @@ fn a_dated_total_a_last_figure_that_is_cut_and_numbers_that_became_zeros_are_not
     };
     let (summary, _) = read("Total,2026-12-20,60.50\n").unwrap();
     assert_eq!((summary.totals_checked, summary.totals), (true, vec![totals("EUR", [3, 6050, 0, 0])]));
+    let noted = "Note,When,Order,Sum\nTotal,2026-12-20,A,10.00\nTotal,2026-12-20,,10.00\n";
+    assert_eq!(
+        read_with(noted, &through(json!({"currency": "EUR"}))).unwrap().0.totals,
+        [totals("EUR", [1, 1000, 0, 0])]
+    );
     for cut in ["17", "170.", "170.2"] {
         assert!(read(&format!("D,2026-12-20,{cut}")).is_err(), "{cut}");
     }

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use evenkeel_core::{Db, Tx};
-use evenkeel_domain::{Amount, Discrepancy, Flaw, FlawKind, Risk, Side};
+use evenkeel_domain::{Amount, Discrepancy, Flaw, FlawKind, Risk, RowKind, Side};
 
-use crate::books::{Books, Numbered};
+use crate::books::{Books, Numbered, Part};
 use crate::rows::{self, Row};
 use crate::verdict::{self, Here};
 use crate::{Halt, differences, turn::Turn};
@@ -51,21 +51,35 @@ pub(crate) async fn sides(
     let mut watched =
         books.watched.here(db, &Vec::from_iter(others.chain(more.iter().cloned())), &books.coverage).await?;
     let compared = |party: &&str| {
-        let known = own.remove(*party).map(|here| (party.to_string(), here));
-        let known = known.or_else(|| watched.remove(*party).filter(|_| !aliases.contains(*party)));
-        let (case, here) = known.unwrap_or_else(|| (party.to_string(), Here::default()));
-        let there = verdict::there(by_party.get(party).map_or(&[], |rows| rows));
+        let whole = |here| vec![Part { case: party.to_string(), here, numbers: Vec::new() }];
+        let parts = own.remove(*party).map(whole);
+        let parts = parts.or_else(|| watched.remove(*party).filter(|_| !aliases.contains(*party)));
+        compare(party, parts.unwrap_or_else(|| whole(Here::default())), by_party.get(party).map_or(&[], |rows| rows))
+    };
+    Ok(parties.iter().filter_map(compared).collect())
+}
+
+/// The first part that differs, or else the first. The rows that no part has are added to one that is listed as paid.
+fn compare(party: &str, parts: Vec<Part>, rows: &[&Row]) -> Option<Compared> {
+    let part_of = |row: &Row| {
+        parts.iter().position(|part| row.numbers().any(|number| part.numbers.iter().any(|it| it == number)))
+    };
+    let paid = rows.iter().filter(|row| row.kind == RowKind::Payment).find_map(|row| part_of(row)).unwrap_or(0);
+    let mut shares = vec![Vec::new(); parts.len()];
+    rows.iter().for_each(|row| shares[part_of(row).unwrap_or(paid)].push(*row));
+    let compared = parts.into_iter().zip(shares).map(|(Part { case, here, .. }, rows)| {
+        let there = verdict::there(&rows);
         let refunded = here.paid.as_ref().map(|paid| Amount::new(here.refunded.max(here.given_back), &paid.unit));
         Compared {
-            party: party.to_string(),
+            party: party.into(),
             verdict: verdict::verdict(&here, &there),
             is_known: here.is_known,
             here: Side { paid: here.paid.into_iter().collect(), refunded: refunded.filter(|it| it.value > 0) },
             case,
             there,
         }
-    };
-    Ok(parties.iter().map(compared).collect())
+    });
+    compared.min_by_key(|it| it.verdict.is_none())
 }
 
 /// The parties without rows that are the provider's number for another party's payment, and are compared there.

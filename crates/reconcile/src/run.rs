@@ -94,16 +94,20 @@ impl Run<'_> {
         self.after_import(books, summary, known_rows).await
     }
 
-    /// Numbers that look rounded are not, if the books have one of them just so.
-    async fn clear_of_suspicion(&self, statement: Statement) -> Result<Statement, Halt> {
-        if statement.suspects_zeros() {
-            let numbers = statement.summary.damaged.iter().map(|(_, number)| number.as_str()).collect();
-            let compared = compare::sides(&self.turn.db, &self.turn.remote, &self.books().await?, numbers, &[]).await?;
-            if compared.iter().any(|it| it.is_known) {
-                return Ok(spawn_blocking(|| statement.trusting_zeros()).await.map_err(panicked)??);
-            }
+    async fn clear_of_suspicion(&self, mut statement: Statement) -> Result<Statement, Halt> {
+        while statement.suspects_zeros() && self.pads_with_zeros(&statement.summary.damaged).await? {
+            statement = spawn_blocking(|| statement.trusting_zeros()).await.map_err(panicked)??;
         }
         Ok(statement)
+    }
+
+    /// Whether the shop's numbers really end as these do. Among numbers that count up, a rounded one is another order's.
+    async fn pads_with_zeros(&self, suspects: &[(u64, String)]) -> Result<bool, Halt> {
+        let (Turn { db, remote, .. }, books) = (self.turn, self.books().await?);
+        let next = Vec::from_iter(suspects.iter().filter_map(|(_, it)| Some(format!("{}1", it.strip_suffix('0')?))));
+        let next = compare::sides(db, remote, &books, next.iter().map(String::as_str).collect(), &[]).await?;
+        let same = compare::sides(db, remote, &books, suspects.iter().map(|(_, it)| &**it).collect(), &[]).await?;
+        Ok(2 * same.iter().filter(|it| it.is_known).count() > same.len() && !next.iter().any(|it| it.is_known))
     }
 
     pub async fn without_rows(&self, times: Range<Timestamp>) -> Result<Reconciled, Halt> {

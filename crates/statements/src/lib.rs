@@ -102,9 +102,11 @@ impl Statement {
         self.roundings.iter().any(Rounding::is_evident)
     }
 
-    /// For when those numbers prove to be the shop's own.
+    /// For when those of the first such column prove to be the shop's own.
     pub fn trusting_zeros(mut self) -> Result<Self> {
-        self.roundings = Roundings::default();
+        if let Some(column) = self.roundings.iter_mut().find(|it| it.is_evident()) {
+            *column = Rounding::default();
+        }
         self.sum_up_again()
     }
 

@@ -60,6 +60,7 @@ impl Tally {
     pub fn new(known: Roundings) -> Self {
         Self { known, ..Self::default() }
     }
+
     /// `None` is a row of the file's own, such as its totals.
     pub fn count(&mut self, line: u64, entries: Option<Vec<Entry>>) -> Result<Vec<Row>> {
         self.other_rows += i64::from(entries.as_ref().is_some_and(Vec::is_empty));

@@ -2,6 +2,7 @@
 
 use evenkeel_domain::{Bill, Bills, Cause, Discrepancy, Fault, FlawKind, Timestamp};
 use evenkeel_protocol::{Acted, Advice, Role, Situation, ask};
+use evenkeel_sandbox::BillRow;
 use evenkeel_tests::bill::{bill, differences, outcome, payment, refund};
 use evenkeel_tests::{Store, on_every_engine};
 
@@ -12,7 +13,9 @@ on_every_engine!(
     a_table_s_own_refunds_and_other_providers_are_taken_into_account,
     a_missing_payment_that_a_later_file_lists_under_another_number_is_no_longer_missing,
     a_deposit_and_its_balance_are_not_one_order_paid_twice,
+    each_of_an_order_s_payments_is_compared_with_its_own_refunds,
     numbers_that_end_in_zeros_are_rounded_only_if_the_books_lack_them,
+    a_number_that_is_rounded_to_another_order_s_is_not_matched,
 );
 
 /// 18:00 in Shanghai, two hours before the tests' present.
@@ -86,10 +89,28 @@ async fn numbers_that_end_in_zeros_are_rounded_only_if_the_books_lack_them(store
     legacy.finish().await;
 }
 
-/// Each row is a payment's number, its amount, and its metadata `order_id` and `cart`.
+async fn a_number_that_is_rounded_to_another_order_s_is_not_matched(store: &Store) {
+    let (legacy, first) = (Legacy::new(store).await, 2_026_123_000_000_010_i64);
+    for number in (first..first + 10).map(|number| number.to_string()) {
+        legacy.order(&number, SHIPPED, "30 18:00").await;
+        legacy.set(&number, "out_trade_no = order_sn").await;
+    }
+    let rounded = |n| BillRow { out_trade_no: first.to_string(), ..payment(&format!("order-{n}"), 42_800, AT) };
+    let finance = legacy.staff(Role::Finance).await;
+    let id = finance.hand_in("bill.csv", &bill((0..10).map(rounded))).await;
+    legacy.work(MINUTE).await;
+    assert_eq!(
+        (outcome(&finance, &id).await.unwrap_err().kind, differences(store).await),
+        (FlawKind::AllDamaged, vec![])
+    );
+    legacy.finish().await;
+}
+
+/// Each row is a payment's number, its amount, and its metadata `order_id` and `cart`. A negative one is a refund.
 fn stripe_export(rows: &[(u8, &str, &str, &str)]) -> Vec<u8> {
     let row = |(number, gross, order, cart): &(u8, &str, &str, &str)| {
-        format!("txn_{number},2026-12-30 10:00:00,cny,{gross},charge,pi_{number},ch_{number},{order},{cart}\n")
+        let kind = if gross.starts_with('-') { "refund" } else { "charge" };
+        format!("txn_{kind}{number},2026-12-30 10:00:00,cny,{gross},{kind},pi_{number},ch_{number},{order},{cart}\n")
     };
     let header = "balance_transaction_id,created_utc,currency,gross,reporting_category,payment_intent_id,charge_id,\
                   payment_metadata[order_id],payment_metadata[cart]\n";
@@ -106,6 +127,19 @@ async fn a_deposit_and_its_balance_are_not_one_order_paid_twice(store: &Store) {
     legacy.staff(Role::Finance).await.hand_in("export.csv", &stripe_export(&rows)).await;
     legacy.work(MINUTE).await;
     assert_eq!(differences(store).await, [(super::case_key("once"), Discrepancy::PaidTwice, 5000)]);
+    legacy.finish().await;
+}
+
+async fn each_of_an_order_s_payments_is_compared_with_its_own_refunds(store: &Store) {
+    let legacy = Legacy::new(store).await;
+    for (number, payment, total, at) in [("deposit", "pi_1", 30, "01 18:00"), ("balance", "pi_2", 70, "30 18:00")] {
+        legacy.order(number, SHIPPED, at).await;
+        legacy.set(number, &format!("out_trade_no = '{payment}', total = {total}")).await;
+    }
+    let rows = [(1, "-10.00", "1001", ""), (2, "70.00", "1001", "")];
+    legacy.staff(Role::Finance).await.hand_in("export.csv", &stripe_export(&rows)).await;
+    legacy.work(MINUTE).await;
+    assert_eq!(differences(store).await, [(super::case_key("deposit"), Discrepancy::RefundedThere, 1000)]);
     legacy.finish().await;
 }
 

@@ -46,6 +46,14 @@ impl Books {
     }
 }
 
+/// What is compared in one go: a party, or one of its payments.
+pub(crate) struct Part {
+    pub case: String,
+    pub here: Here,
+    /// Those by which the statements' rows of that payment are known.
+    pub numbers: Vec<String>,
+}
+
 #[derive(Debug, Deserialize)]
 struct Money {
     subject: String,

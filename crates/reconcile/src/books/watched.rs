@@ -10,7 +10,7 @@ use evenkeel_domain::{Amount, State, Trouble, TroubleKind};
 use evenkeel_sources::{Sale, Source};
 use evenkeel_watch::Sources;
 
-use super::{booked, money};
+use super::{Part, booked, money};
 use crate::Halt;
 use crate::coverage::Coverage;
 use crate::verdict::Here;
@@ -61,51 +61,67 @@ impl Watched {
         Ok(by_reference)
     }
 
-    /// A party that has watched rows gets the first of their cases, and what they say.
+    /// What the watched rows say of each party that has any.
     pub async fn here(
         &self,
         db: &Db,
         parties: &[Numbered<'_>],
         coverage: &Coverage,
-    ) -> Result<HashMap<String, (String, Here)>, Halt> {
+    ) -> Result<HashMap<String, Vec<Part>>, Halt> {
         let numbers = parties.iter().flat_map(|(party, rows)| rows.iter().flatten().chain([party])).copied();
         let sales = self.sales(&Vec::from_iter(BTreeSet::from_iter(numbers))).await?;
-        let found = parties.iter().filter_map(|numbered @ (party, _)| {
-            let sales = Some(sales_of(numbered, &sales)).filter(|sales| !sales.is_empty())?;
-            let cases = BTreeSet::from_iter(sales.iter().filter_map(|sale| sale.row.case.as_ref()));
-            let cases = Vec::from_iter(cases.iter().map(ToString::to_string));
-            Some((*party, if cases.is_empty() { vec![party.to_string()] } else { cases }, sales))
-        });
-        let found: Vec<_> = found.collect();
-        let cases = &Vec::from_iter(found.iter().flat_map(|(_, cases, _)| cases).map(String::as_str));
+        let found = Vec::from_iter(parties.iter().map(|numbered| (numbered.0, payments_of(numbered, &sales))));
+        let cases = found.iter().flat_map(|(_, payments)| payments).flat_map(|payment| &payment.cases);
+        let cases = &Vec::from_iter(cases.map(String::as_str));
         let money =
             if cases.is_empty() { HashMap::new() } else { db.snapshot(|tx| Box::pin(money(tx, cases))).await? };
-        let here = |(party, cases, sales): &(&str, Vec<String>, Vec<&Sale>)| {
+        let part = |party: &str, Payment { numbers, sales, cases }: Payment<'_>| {
             let ours = Vec::from_iter(cases.iter().filter_map(|case| money.get(case)).map(|it| booked(it, coverage)));
             let sum = |part: fn(&Here) -> i64| ours.iter().map(part).sum::<i64>();
-            let mut here = Here { given_back: sum(|it| it.refunded), ..believed(sales, coverage) };
+            let mut here = Here { given_back: sum(|it| it.refunded), ..believed(&sales, coverage) };
             here.refunds_due = here.refunds_due.max(sum(|it| it.refunds_due));
             here.refunding += sum(|it| it.refunding);
-            (party.to_string(), (cases[0].clone(), here))
+            Part { case: cases.into_iter().next().unwrap_or_else(|| party.into()), here, numbers }
         };
-        Ok(found.iter().map(here).collect())
+        let known = found.into_iter().filter(|(_, payments)| !payments.is_empty());
+        Ok(known.map(|(party, all)| (party.into(), all.into_iter().map(|it| part(party, it)).collect())).collect())
+    }
+}
+
+struct Payment<'s> {
+    numbers: Vec<String>,
+    sales: Vec<&'s Sale>,
+    cases: BTreeSet<String>,
+}
+
+impl<'s> Payment<'s> {
+    fn new(numbers: Vec<String>, sales: impl IntoIterator<Item = &'s Sale>) -> Self {
+        let sales = Vec::from_iter(sales);
+        let cases = sales.iter().filter_map(|sale| sale.row.case.as_ref()).map(ToString::to_string).collect();
+        Self { numbers, sales, cases }
     }
 }
 
 /// Books that do not know the party's own number may know each of its payments, such as a deposit and the balance.
-fn sales_of<'s>((party, rows): &Numbered<'_>, sales: &'s HashMap<String, Vec<Sale>>) -> Vec<&'s Sale> {
+/// They count as one if a statement's row, or a refund in the ledger, might belong to either.
+fn payments_of<'s>((party, rows): &Numbered<'_>, sales: &'s HashMap<String, Vec<Sale>>) -> Vec<Payment<'s>> {
     if let Some(sales) = sales.get(*party) {
-        return sales.iter().collect();
+        return vec![Payment::new(Vec::new(), sales)];
     }
-    let (mut rows, mut counted, mut found) = (Vec::from_iter(rows), HashSet::<&str>::new(), Vec::new());
+    let own = |numbers: &Vec<&str>| Vec::from_iter(numbers.iter().filter(|it| *it != party).map(ToString::to_string));
+    let (mut rows, mut found) = (Vec::from_iter(rows.iter().map(own)), Vec::<Payment<'s>>::new());
+    let has_a_bare_row = rows.iter().any(Vec::is_empty);
     // The row that has all of a payment's numbers comes first, so that no other row finds that payment again.
     rows.sort_by_key(|numbers| Reverse(numbers.len()));
     for numbers in rows {
-        let is_new = !numbers.iter().any(|number| number != party && counted.contains(number));
-        if let Some(sales) = numbers.iter().find_map(|number| sales.get(*number)).filter(|_| is_new) {
-            found.extend(sales);
-            counted.extend(numbers);
+        let is_new = !found.iter().flat_map(|it| &it.numbers).any(|number| numbers.contains(number));
+        if let Some(sales) = numbers.iter().find_map(|number| sales.get(number)).filter(|_| is_new) {
+            found.push(Payment::new(numbers, sales));
         }
+    }
+    let mut cases = HashSet::new();
+    if found.len() > 1 && (has_a_bare_row || !found.iter().flat_map(|it| &it.cases).all(|case| cases.insert(case))) {
+        return vec![Payment::new(Vec::new(), found.into_iter().flat_map(|it| it.sales))];
     }
     found
 }

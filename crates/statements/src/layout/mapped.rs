@@ -114,7 +114,8 @@ impl Layout for Mapped {
         let [reference, payment_id, id, currency, kind] = self.others;
         let label = cells.record.iter().map(clean).find(|cell| !cell.is_empty()).unwrap_or_default();
         let is_dated = cells.text(self.time).contains(|c: char| c.is_ascii_digit());
-        let label = plain(if is_dated { cells.text(reference.or(payment_id)) } else { label });
+        let number = cells.text(reference.or(payment_id));
+        let label = plain(if is_dated && !number.is_empty() { number } else { label });
         if TOTAL.contains(&label.as_str()) {
             check_total(
                 cells,

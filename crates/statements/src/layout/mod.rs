@@ -126,11 +126,12 @@ pub(crate) fn find(path: &Path, hints: &Hints) -> Result<Found> {
     hints.mapping.iter().chain(hints.saved.iter().map(|(_, mapping)| mapping)).try_for_each(check_mapping)?;
     let (mut of_workbook, mut nearest, mut widest) = (None, None, Vec::new());
     for sheet in table::sheets(path)? {
-        let (mut found, mut rows) = (None, 0);
+        let (mut found, mut tie, mut rows) = (None, None, 0);
         let searched = table::each_row(path, sheet, &mut |line, record| {
             let header = Header::new(record);
             match recognise(&header, hints) {
                 Some(Ok(layout)) => found = Some(Found { sheet, line, header, layout }),
+                Some(Err(flaw)) if flaw.kind == FlawKind::TwoMappings => tie = Some(flaw),
                 Some(Err(flaw)) => drop(nearest.get_or_insert(flaw)),
                 None if header.names.len() > widest.len() => widest = header.names,
                 None => {}
@@ -138,6 +139,7 @@ pub(crate) fn find(path: &Path, hints: &Hints) -> Result<Found> {
             rows += 1;
             Ok(if found.is_some() || rows == TITLE_ROWS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
+        tie.map_or(Ok(()), Err)?;
         match (found, sheet) {
             (Some(_), _) if of_workbook.is_some() => return Err(FlawKind::SeveralSheets.into()),
             (found @ Some(_), Sheet::OfWorkbook(_)) => of_workbook = found,
