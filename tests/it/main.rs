@@ -19,6 +19,7 @@ mod desktop;
 mod destinations;
 mod groups;
 mod ledger;
+mod meddling;
 mod models;
 mod operating;
 mod outbox;
