@@ -69,7 +69,7 @@ impl Console {
             }
             R::GetCase(ask) => reply(ask, self.case(&ask.key, user.role).await?),
             R::Reveal(ask) => {
-                let watched = &self.live(&ask.case).await?.map(|(_, live)| live.details).unwrap_or_default();
+                let watched = &self.live(&ask.case).await?.map(|(_, live)| live).unwrap_or_default();
                 reply(ask, self.write(|tx| Box::pin(case::reveal(tx, permit, &ask.case, watched))).await?)
             }
             R::Search(ask) => reply(ask, self.read(|tx| Box::pin(search::search(tx, &ask.text, user.role))).await?),

@@ -73,6 +73,8 @@ pub enum Refusal {
     NoSuchRemote { name: String },
     #[error("the watched row has not been read lately")]
     RowNotFresh,
+    #[error("the watched row is not stuck at the moment")]
+    RowNotStuck,
     #[error("a repair is on its way, or has only just arrived")]
     RepairUnderWay,
     #[error("the payment is being refunded, or has been since")]

@@ -191,6 +191,8 @@ messages! {
         pub customer: Option<String>,
         /// Each saga's input and each message's payload, under its name or topic.
         pub payloads: Vec<(String, String)>,
+        /// The sources whose errors are missing from them.
+        pub unread: Vec<String>,
     }
 
     pub struct Answers {

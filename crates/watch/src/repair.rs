@@ -55,8 +55,10 @@ pub async fn send(tx: &mut Tx<'_>, row: &RowId, finding: Option<i64>, name: &str
         }
         None => {
             let stuck =
-                mirror::lock(tx, row).await?.filter(|it| mirror::version(it) == version && it.is_stuck_at(tx.now()));
-            let stuck = stuck.ok_or(Refusal::Stale)?;
+                mirror::lock(tx, row).await?.filter(|it| mirror::version(it) == version).ok_or(Refusal::Stale)?;
+            if !stuck.is_stuck_at(tx.now()) {
+                return Err(Refusal::RowNotStuck.into());
+            }
             (stuck.case.ok_or(Refusal::NoSuchRecord)?.to_string(), stuck.label, stuck.amount, Part::Open)
         }
     };

@@ -730,6 +730,7 @@ reveal-hide = Hide
 reveal-hint = They are hidden. Each look is recorded in the audit log, with your name.
 reveal-forbidden = They are hidden. Only an operator, an approver or an admin may reveal them.
 reveal-nothing = This case has neither.
+reveal-unread = { $source } could not be read, so its errors are not shown.
 
 attested = Recorded by hand
 attested-person = We recorded
@@ -1413,6 +1414,7 @@ refusal-refund_in_doubt = A refund that may have been sent cannot be taken back,
 refusal-no_provider = This row has no reference to ask a provider about.
 refusal-no_such_remote = No worker has been started with the remote { $name }.
 refusal-row_not_fresh = The row has not been read lately. Check with the provider first, or see under Sources why it cannot be read.
+refusal-row_not_stuck = The row is not stuck at the moment, so it needs no repair. One can be sent if it gets stuck again.
 refusal-repair_under_way = A repair is still to be delivered, or arrived less than 5 minutes ago.
 refusal-refund_under_way = The payment is being refunded, or has been.
 refusal-own_payment = This is the payment of one of Evenkeel’s own orders. Refund that order instead.

@@ -706,6 +706,7 @@ reveal-hide = 隐藏
 reveal-hint = 内容已隐藏。每次查看都会连同您的用户名记入审计日志。
 reveal-forbidden = 已隐藏。仅运营、审批人或管理员可查看明文。
 reveal-nothing = 此工单没有客户信息和报文。
+reveal-unread = 无法读取 { $source }，因此未显示其中的错误信息。
 
 attested = 人工登记
 attested-person = 我方登记
@@ -1368,6 +1369,7 @@ refusal-refund_in_doubt = 可能已发出的退款无法撤回，且任何退款
 refusal-no_provider = 此行没有可向支付渠道查询的请求单号。
 refusal-no_such_remote = 尚未启动过配置了外部服务 { $name } 的后台进程。
 refusal-row_not_fresh = 此行近期未被读取。请先向支付渠道核对，或在“数据源”中查看无法读取的原因。
+refusal-row_not_stuck = 此行目前并未卡住，无需修复。若再次卡住，可以发送修复。
 refusal-repair_under_way = 已有修复请求尚待送达，或送达不足 5 分钟。
 refusal-refund_under_way = 该笔支付正在退款或已退款。
 refusal-own_payment = 这笔支付属于 Evenkeel 自有的订单，请改为对该订单退款。

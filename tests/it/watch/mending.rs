@@ -13,6 +13,7 @@ use super::{CLOSED, Legacy, MINUTE, case_key};
 on_every_engine!(
     a_repair_is_sent_once_and_its_case_closes_only_when_the_row_changes,
     a_stuck_row_is_repaired_without_any_finding,
+    a_repair_waits_while_its_row_is_not_stuck,
     a_confirmed_payment_is_refunded_in_parts_and_never_beyond,
     a_repair_and_a_refund_that_race_do_not_both_happen,
     a_blocked_repair_is_not_sent_again_after_a_refund,
@@ -271,6 +272,21 @@ async fn a_refund_is_remembered_when_its_remote_is_renamed(store: &Store) {
     shop.workers = workers(store, &renamed).await;
     shop.work(MINUTE).await;
     assert_eq!((shop.findings().await, shop.offers().await.1.refusal), (vec![], Some(Refusal::NothingLeft)));
+    shop.finish().await;
+}
+
+async fn a_repair_waits_while_its_row_is_not_stuck(store: &Store) {
+    let shop = Legacy::new(store).await;
+    let insert =
+        "INSERT INTO outbox_event (id, order_sn, status, created_at) VALUES (1, 'A', 'new', '2026-12-30 19:00:00')";
+    shop.theirs.run(insert).await;
+    shop.work(MINUTE).await;
+    let repair = shop.offered().await.rows.into_iter().flat_map(|row| row.offers).next().unwrap();
+    shop.theirs.run("UPDATE outbox_event SET created_at = '2026-12-30 20:00:00'").await;
+    shop.work(MINUTE).await;
+    assert_eq!(refusal_of(shop.act(&repair).await), Refusal::RowNotStuck);
+    shop.work(MINUTE * 5).await;
+    assert!(matches!(shop.act(&repair).await, Acted::Applied(_)));
     shop.finish().await;
 }
 

@@ -205,6 +205,8 @@ async fn a_database_that_goes_away_is_never_zero_and_comes_back(store: &Store) {
     );
     assert_eq!((overview.in_flight, overview.sources[0].tables[0].labels[0].count), (1, 2));
     assert!(viewer.case(&case_key("A")).await.watched.unwrap().unread[0].1.is_some());
+    let revealed = shop.staff(Role::Operator).await.ask(ask::Reveal { case: case_key("A") }).await;
+    assert_eq!(revealed.unwrap().unread, ["legacy"]);
     assert!(
         matches!(viewer.ask(ask::GetCase { key: case_key("B") }).await, Err(Failure::Source(_))),
         "it is not said to be missing"

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use evenkeel_protocol::{Pulse, ask};
+use evenkeel_protocol::{Failure, Pulse, ask};
 use evenkeel_words::{phrases, t};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -29,9 +29,12 @@ pub(super) fn tell_of_alerts(pulse: Live<Pulse>) {
 pub(super) fn tell_of_silence(pulse: Live<Pulse>) {
     const AFTER: Duration = Duration::from_secs(20);
     let app = use_app();
-    let is_silent = Memo::new(move |_| {
-        pulse.failure.with(Option::is_some) && pulse.updated.get().is_some_and(|at| app.now.get().since(at) > AFTER)
+    let since = Memo::new(move |since: Option<&Option<_>>| {
+        let is_away =
+            matches!(*pulse.failure.read(), Some(Failure::Unreachable { .. } | Failure::ServerUnreachable { .. }));
+        is_away.then(|| since.copied().flatten().unwrap_or(app.now.get_untracked()))
     });
+    let is_silent = Memo::new(move |_| since.get().is_some_and(|at| app.now.get().since(at) > AFTER));
     Effect::new(move |was_silent: Option<bool>| {
         match (was_silent, is_silent.get()) {
             (Some(false), true) => show(app, (t!("silence"), t!("silence-means"))),

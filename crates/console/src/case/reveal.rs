@@ -3,6 +3,7 @@
 use evenkeel_core::{Result, Tx, sql, valid};
 use evenkeel_protocol::{AuditEvent, Revealed};
 use evenkeel_sources::Detail;
+use evenkeel_watch::LiveCase;
 use serde::Deserialize;
 
 use crate::audit;
@@ -19,8 +20,7 @@ struct Payload {
     body: Vec<u8>,
 }
 
-/// `watched` are the case's rows in watched tables.
-pub(crate) async fn reveal(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str, watched: &[Detail]) -> Result<Revealed> {
+pub(crate) async fn reveal(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str, watched: &LiveCase) -> Result<Revealed> {
     valid::key("case", case)?;
     let customer = evenkeel_orders::placed(tx, case).await?.map(|order| order.customer);
     let (message, mut payloads) = ("SELECT topic AS name, payload AS body FROM ek_outbox", Vec::new());
@@ -38,11 +38,11 @@ pub(crate) async fn reveal(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str, watc
             payloads.push((name, format!("{}{cut}", String::from_utf8_lossy(&body[..body.len().min(SHOWN_BYTES)]))));
         }
     }
-    for Detail { row, error, steps, .. } in watched {
+    for Detail { row, error, steps, .. } in &watched.details {
         let name = row.id.as_ref().map(|id| format!("{} {}", id.table, id.key)).unwrap_or_default();
         payloads.extend(error.clone().map(|error| (name, error)));
         payloads.extend(steps.iter().filter_map(|step| Some((step.name.clone(), step.error.clone()?))));
     }
     audit::append(tx, permit.holder(), Some(case), &AuditEvent::Revealed).await?;
-    Ok(Revealed { customer, payloads })
+    Ok(Revealed { customer, payloads, unread: watched.unread.iter().map(|(source, _)| source.clone()).collect() })
 }

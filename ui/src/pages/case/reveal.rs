@@ -15,12 +15,14 @@ pub fn reveal(case: String) -> AnyView {
         None => errand.send(ask::Reveal { case: case.clone() }, move |it| revealed.set(Some(it))),
     };
     let payload = |(name, text): (String, String)| view! { <details><summary>{phrases::saga(&name)}</summary><pre class="statements">{text}</pre></details> };
+    let missing = |source: String| view! { <p class="fine">{t!("reveal-unread", source = source)}</p> };
     let body = move || match revealed.get() {
-        Some(Revealed { customer: None, payloads }) if payloads.is_empty() => {
+        Some(Revealed { customer: None, payloads, unread }) if payloads.is_empty() && unread.is_empty() => {
             view! { <p class="fine">{t!("reveal-nothing")}</p> }.into_any()
         }
-        Some(Revealed { customer, payloads }) => {
-            (facts([(t!("fact-customer"), customer)]), payloads.into_iter().map(payload).collect_view()).into_any()
+        Some(Revealed { customer, payloads, unread }) => {
+            let (payloads, unread) = (payloads.into_iter().map(payload), unread.into_iter().map(missing));
+            (facts([(t!("fact-customer"), customer)]), payloads.collect_view(), unread.collect_view()).into_any()
         }
         None if !app.may(Permission::Operate) => view! { <p class="fine">{t!("reveal-forbidden")}</p> }.into_any(),
         None => view! { <p class="fine">{t!("reveal-hint")}</p> }.into_any(),
