@@ -226,8 +226,9 @@ impl Window {
         self.screenshot(name).await;
         let text = self.text().await;
         assert!(!text.contains(['[', '{']) && !text.contains("**"), "a message or an argument is missing in:\n{text}");
-        let overflows = "return [...document.querySelectorAll('html, main, .card, .step')].some(it => it.scrollWidth > it.clientWidth + 1)";
-        assert_eq!(self.script(overflows).await, false, "{name} is too wide");
+        let overflowing = "return [...document.querySelectorAll('html, main, .card, .step')]
+            .filter(it => it.scrollWidth > it.clientWidth + 1).map(it => it.innerText.slice(0, 200))";
+        assert_eq!(self.script(overflowing).await, json!([]), "{name} is too wide");
         if self.script("return typeof axe").await == "undefined" {
             let axe = std::env::var("EVENKEEL_TEST_AXE").expect("run the tests with scripts/test");
             self.script(&std::fs::read_to_string(axe).unwrap()).await;

@@ -72,6 +72,9 @@ impl Tour<'_> {
         }
         self.visit("reports", &["days-yesterday"]).await;
         window.script("document.querySelector('.tile:last-child .figure').textContent = '¥123,456,789.00'").await;
+        window
+            .script("document.querySelectorAll('.breakdown td.number').forEach(it => it.textContent = '123,456')")
+            .await;
         self.look("reports-of-a-large-shop").await;
         self.visit(
             "settings",

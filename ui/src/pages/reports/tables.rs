@@ -108,7 +108,7 @@ pub fn details(report: &Report) -> AnyView {
         Vec::from_iter(it.findings.iter().map(|it| (phrases::found(it), [count(it.found), count(it.still_open)])))
     };
     view! {
-        <div class="halves">
+        <div class="halves breakdown">
             <div class="stack">
                 {listing(t!("report-resolutions"), [t!("orders")], report, resolutions)}
                 {listing(t!("report-causes"), [t!("orders")], report, causes)}
