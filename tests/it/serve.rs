@@ -68,12 +68,13 @@ async fn a_commit_that_is_not_confirmed_is_a_503_that_a_repeat_settles(store: &S
 }
 
 #[tokio::test]
-async fn the_demo_serves_its_own_shop_and_no_other_database() {
+async fn the_demo_serves_its_own_shop_and_no_other_database_and_needs_no_certificates() {
     let home = tempfile::TempDir::new().unwrap();
     let elsewhere = home.path().join("real.db");
     let mut command = Command::new(program("evenkeel"));
     command
         .arg("demo")
+        .envs([("SSL_CERT_FILE", "/dev/null"), ("SSL_CERT_DIR", "/dev/null")])
         .env("EVENKEEL_HOME", home.path())
         .env("EVENKEEL_DATABASE_URL", format!("sqlite:{}", elsewhere.display()));
     let mut server = Server::run(&mut command).await;

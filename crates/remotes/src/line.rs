@@ -50,6 +50,10 @@ impl<'a> Line<'a> {
             .retry(reqwest::retry::never());
         if url.host_str().is_some_and(evenkeel_domain::is_loopback) {
             client = client.no_proxy();
+            // Otherwise it wants the system's authorities, which a small server may lack.
+            if url.scheme() == "http" {
+                client = client.tls_certs_only([]);
+            }
         }
         let client = client.build().map_err(|error| SetupError::Client(root_cause(&error)))?;
         Ok((client, url))
