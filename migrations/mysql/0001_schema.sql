@@ -607,7 +607,7 @@ CREATE TABLE IF NOT EXISTS ek_differences (
     due_at       BIGINT,
     written_off  BIGINT NOT NULL DEFAULT 0,
     finished_at  BIGINT,
-    UNIQUE KEY ek_differences_party (party, remote),
+    UNIQUE KEY ek_differences_party (party, remote, case_key),
     KEY ek_differences_case (case_key),
     KEY ek_differences_due (due_at),
     KEY ek_differences_open (finished_at, since)

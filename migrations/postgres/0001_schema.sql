@@ -605,7 +605,7 @@ CREATE TABLE ek_differences (
     written_off  BIGINT NOT NULL DEFAULT 0,
     finished_at  BIGINT
 );
-CREATE UNIQUE INDEX ek_differences_party ON ek_differences (party, remote);
+CREATE UNIQUE INDEX ek_differences_party ON ek_differences (party, remote, case_key);
 CREATE INDEX ek_differences_case ON ek_differences (case_key);
 CREATE INDEX ek_differences_due ON ek_differences (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX ek_differences_open ON ek_differences (since) WHERE finished_at IS NULL;

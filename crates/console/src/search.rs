@@ -39,8 +39,9 @@ const PLACES: [(MatchedBy, &str, &str, &str); 16] = [
     (
         MatchedBy::Provider,
         "r.payment_id",
-        "(SELECT case_key FROM ek_differences d [by ek_differences_party] WHERE d.party = r.party AND d.remote = r.remote)",
-        "ek_statement_rows r [by ek_statement_rows_payment_id]",
+        "d.case_key",
+        "ek_statement_rows r [by ek_statement_rows_payment_id]
+         LEFT JOIN ek_differences d [by ek_differences_party] ON d.party = r.party AND d.remote = r.remote",
     ),
 ];
 

@@ -56,17 +56,17 @@ pub(crate) async fn sides(
         let parts = parts.or_else(|| watched.remove(*party).filter(|_| !aliases.contains(*party)));
         compare(party, parts.unwrap_or_else(|| whole(Here::default())), by_party.get(party).map_or(&[], |rows| rows))
     };
-    Ok(parties.iter().filter_map(compared).collect())
+    Ok(parties.iter().flat_map(compared).collect())
 }
 
-/// The first part that differs, or else the first. The rows that no part has are added to one that is listed as paid.
-fn compare(party: &str, parts: Vec<Part>, rows: &[&Row]) -> Option<Compared> {
-    let part_of = |row: &Row| {
-        parts.iter().position(|part| row.numbers().any(|number| part.numbers.iter().any(|it| it == number)))
-    };
-    let paid = rows.iter().filter(|row| row.kind == RowKind::Payment).find_map(|row| part_of(row)).unwrap_or(0);
+/// Each part by itself. The rows that no part has are added to one that is listed as paid.
+fn compare(party: &str, parts: Vec<Part>, rows: &[&Row]) -> Vec<Compared> {
+    let numbers = parts.iter().enumerate().flat_map(|(at, part)| part.numbers.iter().map(move |it| (&**it, at)));
+    let by_number: HashMap<_, _> = numbers.collect();
+    let placed = Vec::from_iter(rows.iter().map(|row| (*row, row.numbers().find_map(|it| by_number.get(it).copied()))));
+    let paid = placed.iter().filter(|(row, _)| row.kind == RowKind::Payment).find_map(|(_, at)| *at).unwrap_or(0);
     let mut shares = vec![Vec::new(); parts.len()];
-    rows.iter().for_each(|row| shares[part_of(row).unwrap_or(paid)].push(*row));
+    placed.into_iter().for_each(|(row, at)| shares[at.unwrap_or(paid)].push(row));
     let compared = parts.into_iter().zip(shares).map(|(Part { case, here, .. }, rows)| {
         let there = verdict::there(&rows);
         let refunded = here.paid.as_ref().map(|paid| Amount::new(here.refunded.max(here.given_back), &paid.unit));
@@ -79,7 +79,7 @@ fn compare(party: &str, parts: Vec<Part>, rows: &[&Row]) -> Option<Compared> {
             there,
         }
     });
-    compared.min_by_key(|it| it.verdict.is_none())
+    compared.collect()
 }
 
 /// The parties without rows that are the provider's number for another party's payment, and are compared there.

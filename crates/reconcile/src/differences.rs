@@ -1,5 +1,5 @@
-//! Where a party's two sides disagree. A difference closes only when they are seen to agree, or by a write-off, which
-//! holds until it says something else.
+//! Where a party's two sides disagree, in one of its cases. A difference closes only when they are seen to agree, or by
+//! a write-off, which holds until it says something else.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -61,6 +61,7 @@ pub async fn open(tx: &mut Tx<'_>, remote: &str, most: i64) -> Result<Vec<Differ
     select(tx, sql!(open, remote, most)).await
 }
 
+/// `compared` has every case of its parties, so a difference in any other is over.
 pub(crate) async fn record(
     tx: &mut Tx<'_>,
     remote: &str,
@@ -70,16 +71,13 @@ pub(crate) async fn record(
     let these = sql!("[by ek_differences_party] WHERE remote = ? AND party IN", remote)
         .list(compared.iter().map(|it| &it.party));
     let (stored, now) = (select(tx, these.then("[lock]")).await?, tx.now());
-    let stored: HashMap<_, _> = stored.iter().map(|it| (&it.party, it)).collect();
+    let mut stored: HashMap<_, _> = stored.iter().map(|it| ((&it.party, &it.case_key), it)).collect();
     let columns = "party, remote, case_key, cause, amount, unit, risk, evidence, version, since, touched_at, due_at, statement_id";
-    let (mut open, mut closed) = (Rows::new("ek_differences", columns), Vec::new());
+    let mut open = Rows::new("ek_differences", columns);
     for Compared { party, case, is_known, here, there, verdict } in compared {
-        let before = stored.get(party);
-        let Some((cause, amount, risk)) = verdict else {
-            closed.extend(before.filter(|it| it.finished_at.is_none()).map(|it| it.id));
-            continue;
-        };
-        let same = before.filter(|it| (it.cause, it.money(), &it.case_key) == (*cause, amount.clone(), case));
+        let Some((cause, amount, risk)) = verdict else { continue };
+        let before = stored.remove(&(party, case));
+        let same = before.filter(|it| it.cause == *cause && it.money() == *amount);
         if same.is_some_and(|it| it.written_off) {
             continue;
         }
@@ -107,8 +105,10 @@ pub(crate) async fn record(
             statement
         ]);
     }
-    let set = open.all_but(if statement.is_some() { "party, remote" } else { "party, remote, statement_id" });
-    tx.upsert(open, "party, remote", Some(&format!("{set}, written_off = 0, finished_at = NULL"))).await?;
+    let key = "party, remote, case_key";
+    let set = open.all_but(&format!("{key}{}", if statement.is_some() { "" } else { ", statement_id" }));
+    tx.upsert(open, key, Some(&format!("{set}, written_off = 0, finished_at = NULL"))).await?;
+    let closed = Vec::from_iter(stored.values().filter(|it| it.finished_at.is_none()).map(|it| it.id));
     if !closed.is_empty() {
         tx.execute(
             sql!(

@@ -75,7 +75,8 @@ impl Run<'_> {
         hints.metadata_key = hints.metadata_key.or(known.and_then(|it| it.metadata_key));
         hints.saved = db.snapshot(|tx| Box::pin(mappings::all(tx))).await?;
         let statement = spawn_blocking(move || Statement::open(&path, &hints)).await.map_err(panicked)??;
-        let statement = self.clear_of_suspicion(statement).await?;
+        let books = self.books().await?;
+        let statement = self.clear_of_suspicion(statement, &books).await?;
         let mut summary = statement.summary.clone();
         match summary.damaged.first() {
             Some((line, number)) if summary.usable_rows() == 0 => {
@@ -85,7 +86,6 @@ impl Run<'_> {
             _ => Ok(()),
         }?;
 
-        let books = self.books().await?;
         let (known_rows, is_ours) = self.import(statement, &books).await?;
         // A short file of which nothing is known may be another shop's, and then says nothing of what is missing here.
         if !is_ours {
@@ -94,19 +94,19 @@ impl Run<'_> {
         self.after_import(books, summary, known_rows).await
     }
 
-    async fn clear_of_suspicion(&self, mut statement: Statement) -> Result<Statement, Halt> {
-        while statement.suspects_zeros() && self.pads_with_zeros(&statement.summary.damaged).await? {
+    async fn clear_of_suspicion(&self, mut statement: Statement, books: &Books) -> Result<Statement, Halt> {
+        while statement.suspects_zeros() && self.pads_with_zeros(books, &statement.summary.damaged).await? {
             statement = spawn_blocking(|| statement.trusting_zeros()).await.map_err(panicked)??;
         }
         Ok(statement)
     }
 
     /// Whether the shop's numbers really end as these do. Among numbers that count up, a rounded one is another order's.
-    async fn pads_with_zeros(&self, suspects: &[(u64, String)]) -> Result<bool, Halt> {
-        let (Turn { db, remote, .. }, books) = (self.turn, self.books().await?);
+    async fn pads_with_zeros(&self, books: &Books, suspects: &[(u64, String)]) -> Result<bool, Halt> {
+        let Turn { db, remote, .. } = self.turn;
         let next = Vec::from_iter(suspects.iter().filter_map(|(_, it)| Some(format!("{}1", it.strip_suffix('0')?))));
-        let next = compare::sides(db, remote, &books, next.iter().map(String::as_str).collect(), &[]).await?;
-        let same = compare::sides(db, remote, &books, suspects.iter().map(|(_, it)| &**it).collect(), &[]).await?;
+        let next = compare::sides(db, remote, books, next.iter().map(String::as_str).collect(), &[]).await?;
+        let same = compare::sides(db, remote, books, suspects.iter().map(|(_, it)| &**it).collect(), &[]).await?;
         Ok(2 * same.iter().filter(|it| it.is_known).count() > same.len() && !next.iter().any(|it| it.is_known))
     }
 

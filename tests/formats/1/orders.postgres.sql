@@ -577,39 +577,39 @@ stock:POT	item	97	0
 stock:TEA	item	94	0
 \.
 COPY public.ek_alert_records (hash, alert_id) FROM stdin;
-87eaf64f388a067e65883308d77a6bb035213759fc00e1cbecbd3959b1f5a0d7	1
+804f0f58e69e1cd0d3322ae4e4c004f4fab5689a05eb8a0aac19f2a020d49e15	1
 cd6e308a1a554eba0253f976a862e1868d6ef31216b9bf0d3684c947a1f14c06	2
 \.
 COPY public.ek_alert_turn (id, last_at) FROM stdin;
-1	1798803469896
+1	1798883192250
 \.
 COPY public.ek_alerts (id, body, created_at, finished_at) FROM stdin;
-1	{"kind":"blocked","group":{"source":null,"kind":"order","flow":"checkout","step":"fulfil","direction":"forward","cause":"refused","state":"blocked","count":1,"at_risk":[{"value":16800,"unit":"CNY"}],"oldest":1798803469598}}	1798803469896	\N
-2	{"kind":"blocked","group":{"source":null,"kind":"finding","flow":"payments","step":"paid_there","direction":"forward","cause":"statement_differs","state":"blocked","count":1,"at_risk":[{"value":900,"unit":"CNY"}],"oldest":1798803469859}}	1798803469896	\N
+1	{"kind":"blocked","group":{"source":null,"kind":"order","flow":"checkout","step":"fulfil","direction":"forward","cause":"refused","state":"blocked","count":1,"at_risk":[{"value":16800,"unit":"CNY"}],"oldest":1798883191935}}	1798883192250	\N
+2	{"kind":"blocked","group":{"source":null,"kind":"finding","flow":"payments","step":"paid_there","direction":"forward","cause":"statement_differs","state":"blocked","count":1,"at_risk":[{"value":900,"unit":"CNY"}],"oldest":1798883192192}}	1798883192250	\N
 \.
 COPY public.ek_approvals (id, subject, proposal, created_at, decided_at) FROM stdin;
-1NKF40DZPDP1P0SWMYT1E2HVKST	blocked	{"id":"1NKF40DZPDP1P0SWMYT1E2HVKST","proposer":"operator","at":1798803469783,"deed":{"undo":{"saga":"1NKF40D0KBXFWTGGKHYMK67AJJJ"}},"version":7,"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKF40D0KBXFWTGGKHYMK67AJJJ30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKF40D0KBXFWTGGKHYMK67AJJJ20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}	1798803469783	\N
+1NKHHVRQS9569F08W3YEJDP6EDF	blocked	{"id":"1NKHHVRQS9569F08W3YEJDP6EDF","proposer":"operator","at":1798883192091,"deed":{"undo":{"saga":"1NKHHVQWNP33W857FV957PE549X"}},"version":7,"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKHHVQWNP33W857FV957PE549X30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKHHVQWNP33W857FV957PE549X20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}	1798883192091	\N
 \.
 COPY public.ek_attestations (id, saga_id, subject, body, step, amount, unit, risk, state, answer, remote_id, version, attempts, created_at, since, lane, due_at, lease, finished_at) FROM stdin;
 \.
 COPY public.ek_audit (seq, created_at, actor, subject, kind, event, hash) FROM stdin;
-1	1798803469400	test	\N	settings	{"user_added":{"name":"viewer","role":"viewer"}}	de4f9c2d8c5b781ab4f2934384bd6b7f333a7d49be6b1a6a3bf473d59bd0689d
-2	1798803469400	test	\N	settings	{"user_added":{"name":"support","role":"support"}}	e366e9b1b20169d0be9775c0ec10715eb52d796714619c40c90a451c185b52c5
-3	1798803469400	test	\N	settings	{"user_added":{"name":"finance","role":"finance"}}	d4fc01786e00c46ed1b6fb831945f645aeba2af38b3936c00f83f8273d187f8d
-4	1798803469400	test	\N	settings	{"user_added":{"name":"operator","role":"operator"}}	2ff0a5cadf089267a85d69a57755fd644d0f6716726d206b9fe6897f4abd2723
-5	1798803469400	test	\N	settings	{"user_added":{"name":"approver","role":"approver"}}	6650d862bcfe9a51c425c85b93b8f1b9c3f1b4f5ff238ab8f6accbe8fc458f08
-6	1798803469400	test	\N	settings	{"user_added":{"name":"admin","role":"admin"}}	19c8a4497cf5e290cdcf47eb258ec08c0c8638ab2673692c5203646bdc4a15fc
-7	1798803469408	operator	\N	sign_in	"signed_in"	3910a0a613b840a530bfead386287cd2662f1aaf848b49de55b338d8257186fd
-8	1798803469436	test	\N	settings	{"user_added":{"name":"desk-1","role":"admin"}}	e19c12fb0f1392d8f0f2a2c259876b4f92649ce2fa1506fcba57b8bacda7c746
-9	1798803469446	test	\N	settings	{"limit_set":{"unit":"points","per_order":50,"per_day":50,"before":null}}	70a07f6f32de2c16d2acc1fb91476ad1f3c4ffa97be105ff0a9f9c3f4e40bc37
-10	1798803469727	operator	订单-1	compensation	{"acted":{"command":"ZQZB70W5Z805VQZXZ5S8","deed":{"compensate":{"entry":4,"amount":20}},"reason":"the customer rang","effect":{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	efe584f0dbb4b454858cd1bec76a7bc5019e027772079a5a49d0c551696120ef
-11	1798803469743	operator	blocked	note	{"acted":{"command":"TR53VG0EZZPFH4X3Y98P","deed":{"note":{"case":"blocked"}},"reason":"the customer rang","effect":{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	c1fd98ca5e55d3e36f5ed7ab57a02bc0d06e46234d28a268cbf7879025de9f4a
-12	1798803469783	operator	blocked	approval	{"proposed":{"proposal":"1NKF40DZPDP1P0SWMYT1E2HVKST","deed":{"undo":{"saga":"1NKF40D0KBXFWTGGKHYMK67AJJJ"}},"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKF40D0KBXFWTGGKHYMK67AJJJ30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKF40D0KBXFWTGGKHYMK67AJJJ20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}}	1402dc6f3522bc26404bcc163ff19130dc963f3ea7783067390334c1097eb3d0
-13	1798803469785	finance	\N	sign_in	"signed_in"	c5a299c07e4ebe6a50f61dc837fc9a08bace1a191baa85ba6a6eabf98cc79a81
-14	1798803469813	finance	\N	statement	{"statement_handed_in":{"remote":"payments","name":"bill.csv"}}	e30a9c6737c3a95e35e71c3aedae3205171cefe22be39511ad63664afaa22a0e
+1	1798883191785	test	\N	settings	{"user_added":{"name":"viewer","role":"viewer"}}	ae7835ba92d808995d8ad138c7728ee33bd6c9c07cb499c000634587c50ba24a
+2	1798883191785	test	\N	settings	{"user_added":{"name":"support","role":"support"}}	3712e25c826e024cddf8d8e0ef0ad4e40a7d2890fef14dad9c5062a87618ca7e
+3	1798883191785	test	\N	settings	{"user_added":{"name":"finance","role":"finance"}}	e9c681fba47d9cd32b383215c4bf3cb0848c4e86e1a949a4acf1a6cb90c3349e
+4	1798883191785	test	\N	settings	{"user_added":{"name":"operator","role":"operator"}}	eb0fac7e954c0e02a8f526178e0f68c02e46e5ce3f92db01a36462c702448b31
+5	1798883191785	test	\N	settings	{"user_added":{"name":"approver","role":"approver"}}	a6cc22de88fd6a65aa8c1988b74d5f620848e96ab026760f6ff973f072c0d65b
+6	1798883191785	test	\N	settings	{"user_added":{"name":"admin","role":"admin"}}	88f4e7790468cf5c7d8e26bdf74b3489a2eace580b68bdaba55701f17684d6ca
+7	1798883191793	operator	\N	sign_in	"signed_in"	4b736ec22f368008dec21de664709f280f47072ea030beccac925ae4f97aa834
+8	1798883191827	test	\N	settings	{"user_added":{"name":"desk-1","role":"admin"}}	23d3df19f9880ccba91f29d05f955ab5058830b8e0cbbe384c8e6925e98d7599
+9	1798883191830	test	\N	settings	{"limit_set":{"unit":"points","per_order":50,"per_day":50,"before":null}}	7e554574d7897447658462c58d66b22d9652cc649a4369bfb1318e7777702d71
+10	1798883192050	operator	订单-1	compensation	{"acted":{"command":"9ESQQ4QCNKKX9KHRCXAE","deed":{"compensate":{"entry":4,"amount":20}},"reason":"the customer rang","effect":{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	4cc0b9801faa594899966c298aa9d9b3153190a70d2691a6bd0fc21f9806bacb
+11	1798883192058	operator	blocked	note	{"acted":{"command":"AX3WXM92END6G7PAE357","deed":{"note":{"case":"blocked"}},"reason":"the customer rang","effect":{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	b8db08c4e0a4722a61b49ed6afa60dcd544b5807ddbff31933b7ceb976f4e5b3
+12	1798883192091	operator	blocked	approval	{"proposed":{"proposal":"1NKHHVRQS9569F08W3YEJDP6EDF","deed":{"undo":{"saga":"1NKHHVQWNP33W857FV957PE549X"}},"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKHHVQWNP33W857FV957PE549X30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKHHVQWNP33W857FV957PE549X20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}}	62e2934a04d34f3c5abf0a48fd4cd9c950f482ef819feb2de9be4d8bf47d0574
+13	1798883192094	finance	\N	sign_in	"signed_in"	ccf45d6147e1893ea58330a8fa472da56232cb82f9f67af3726dd3642bb7900d
+14	1798883192120	finance	\N	statement	{"statement_handed_in":{"remote":"payments","name":"bill.csv"}}	21c70286608904882b1522a714dcd840934ae0a4cece4bc6db52549c49cb493f
 \.
 COPY public.ek_audit_head (id, seq, hash) FROM stdin;
-1	14	e30a9c6737c3a95e35e71c3aedae3205171cefe22be39511ad63664afaa22a0e
+1	14	21c70286608904882b1522a714dcd840934ae0a4cece4bc6db52549c49cb493f
 \.
 COPY public.ek_bulk_records (bulk_id, line, case_key, body, version, attempts, state, detail) FROM stdin;
 \.
@@ -620,60 +620,60 @@ COPY public.ek_cases (case_key, assignee, snoozed_until, version) FROM stdin;
 COPY public.ek_checks (id, source, name, row_key, reference, case_key, lane, version, belief, answer, happening, remote_id, detail, asked_at, answered_at, failing_since, ask_until, wanted, compare_until, compared_at, attempts, due_at, lease) FROM stdin;
 \.
 COPY public.ek_deliveries (id, outbox_id, lane, topic, subject, ordering_key, seq, state, cause, detail, version, attempts, since, stuck_at, failing_since, due_at, lease, finished_at) FROM stdin;
-1	1	crm	order.created	订单-1	订单-1	1	done	queued	\N	1	1	1798803469451	1798803769451	\N	\N	\N	1798803469489
-2	2	crm	order.paid	订单-1	订单-1	2	done	queued	\N	1	1	1798803469465	1798803769465	\N	\N	\N	1798803469511
-3	3	crm	order.fulfilled	订单-1	订单-1	3	done	queued	\N	1	1	1798803469500	1798803769500	\N	\N	\N	1798803469543
-4	4	crm	order.created	blocked	blocked	1	done	queued	\N	1	1	1798803469585	1798803769585	\N	\N	\N	1798803469610
-5	5	crm	order.paid	blocked	blocked	2	done	queued	\N	1	1	1798803469598	1798803769598	\N	\N	\N	1798803469621
-6	6	crm	order.created	declined	declined	1	done	queued	\N	1	1	1798803469637	1798803769637	\N	\N	\N	1798803469649
-7	7	crm	order.cancelled	declined	declined	2	done	queued	\N	1	1	1798803469680	1798803769680	\N	\N	\N	1798803469690
-8	8	crm	order.refunded	订单-1	订单-1	4	done	queued	\N	1	1	1798803469752	1798803769752	\N	\N	\N	1798803469757
+1	1	crm	order.created	订单-1	订单-1	1	done	queued	\N	1	1	1798883191835	1798883491835	\N	\N	\N	1798883191883
+2	2	crm	order.paid	订单-1	订单-1	2	done	queued	\N	1	1	1798883191863	1798883491863	\N	\N	\N	1798883191900
+3	3	crm	order.fulfilled	订单-1	订单-1	3	done	queued	\N	1	1	1798883191893	1798883491893	\N	\N	\N	1798883191911
+4	4	crm	order.created	blocked	blocked	1	done	queued	\N	1	1	1798883191926	1798883491926	\N	\N	\N	1798883191945
+5	5	crm	order.paid	blocked	blocked	2	done	queued	\N	1	1	1798883191935	1798883491935	\N	\N	\N	1798883191964
+6	6	crm	order.created	declined	declined	1	done	queued	\N	1	1	1798883191976	1798883491976	\N	\N	\N	1798883191989
+7	7	crm	order.cancelled	declined	declined	2	done	queued	\N	1	1	1798883192017	1798883492017	\N	\N	\N	1798883192027
+8	8	crm	order.refunded	订单-1	订单-1	4	done	queued	\N	1	1	1798883192063	1798883492063	\N	\N	\N	1798883192069
 \.
 COPY public.ek_differences (id, party, remote, case_key, cause, amount, unit, risk, evidence, statement_id, version, since, touched_at, due_at, written_off, finished_at) FROM stdin;
-1	STRAY	payments	STRAY	paid_there	900	CNY	unconfirmed	[null,{"paid":[{"value":900,"unit":"CNY"}],"refunded":null}]	6N17Y44CGQDWT5M80R13	0	1798803469859	1798803469859	1798803471859	0	\N
+1	STRAY	payments	STRAY	paid_there	900	CNY	unconfirmed	[null,{"paid":[{"value":900,"unit":"CNY"}],"refunded":null}]	K5DSD00K6B2MAVZ3JANQ	0	1798883192192	1798883192192	1798883194192	0	\N
 \.
 COPY public.ek_entries (id, account, amount, unit, kind, request_key, money, subject, saga_id, original_id, created_at) FROM stdin;
-1	stock:TEA	100	item	credit	-	0	\N	\N	\N	1798803469247
-2	stock:POT	100	item	credit	-	0	\N	\N	\N	1798803469275
-3	points:customer-10442	5000	points	credit	-	0	\N	\N	\N	1798803469330
-4	points:customer-10442	-200	points	create_order	1NKF40D42ZP7JKG4481MVEJJND700	0	订单-1	1NKF40D42ZP7JKG4481MVEJJND7	\N	1798803469451
-5	stock:TEA	-2	item	reserve_stock	1NKF40D42ZP7JKG4481MVEJJND710	0	订单-1	1NKF40D42ZP7JKG4481MVEJJND7	\N	1798803469451
-6	stock:POT	-1	item	reserve_stock	1NKF40D42ZP7JKG4481MVEJJND710	0	订单-1	1NKF40D42ZP7JKG4481MVEJJND7	\N	1798803469451
-7	paid:订单-1	16800	CNY	payment	1NKF40D42ZP7JKG4481MVEJJND720	1	订单-1	1NKF40D42ZP7JKG4481MVEJJND7	\N	1798803469465
-8	points:customer-10442	-200	points	create_order	1NKF40D0KBXFWTGGKHYMK67AJJJ00	0	blocked	1NKF40D0KBXFWTGGKHYMK67AJJJ	\N	1798803469585
-9	stock:TEA	-2	item	reserve_stock	1NKF40D0KBXFWTGGKHYMK67AJJJ10	0	blocked	1NKF40D0KBXFWTGGKHYMK67AJJJ	\N	1798803469585
-10	stock:POT	-1	item	reserve_stock	1NKF40D0KBXFWTGGKHYMK67AJJJ10	0	blocked	1NKF40D0KBXFWTGGKHYMK67AJJJ	\N	1798803469585
-11	paid:blocked	16800	CNY	payment	1NKF40D0KBXFWTGGKHYMK67AJJJ20	1	blocked	1NKF40D0KBXFWTGGKHYMK67AJJJ	\N	1798803469598
-12	points:customer-10442	-200	points	create_order	1NKF40DQG82CZNYDPAT0Q31FGC800	0	declined	1NKF40DQG82CZNYDPAT0Q31FGC8	\N	1798803469637
-13	stock:TEA	-2	item	reserve_stock	1NKF40DQG82CZNYDPAT0Q31FGC810	0	declined	1NKF40DQG82CZNYDPAT0Q31FGC8	\N	1798803469637
-14	stock:POT	-1	item	reserve_stock	1NKF40DQG82CZNYDPAT0Q31FGC810	0	declined	1NKF40DQG82CZNYDPAT0Q31FGC8	\N	1798803469637
-15	stock:TEA	2	item	cancel	1NKF40DQG82CZNYDPAT0Q31FGC810	0	declined	1NKF40DQG82CZNYDPAT0Q31FGC8	13	1798803469662
-16	stock:POT	1	item	cancel	1NKF40DQG82CZNYDPAT0Q31FGC810	0	declined	1NKF40DQG82CZNYDPAT0Q31FGC8	14	1798803469662
-17	points:customer-10442	200	points	cancel	1NKF40DQG82CZNYDPAT0Q31FGC800	0	declined	1NKF40DQG82CZNYDPAT0Q31FGC8	12	1798803469680
-18	points:customer-10442	20	points	manual	ZQZB70W5Z805VQZXZ5S8	0	订单-1	\N	4	1798803469727
-19	paid:订单-1	-500	CNY	refund	1NKF40DQCZG6CJKFZ87SHEK8W7E10	1	订单-1	1NKF40DQCZG6CJKFZ87SHEK8W7E	7	1798803469752
-20	points:customer-10442	-200	points	create_order	1NKF40DYDDZ5R5FKGB6Q6R96VSH00	0	queued	1NKF40DYDDZ5R5FKGB6Q6R96VSH	\N	1798803469898
-21	stock:TEA	-2	item	reserve_stock	1NKF40DYDDZ5R5FKGB6Q6R96VSH10	0	queued	1NKF40DYDDZ5R5FKGB6Q6R96VSH	\N	1798803469898
-22	stock:POT	-1	item	reserve_stock	1NKF40DYDDZ5R5FKGB6Q6R96VSH10	0	queued	1NKF40DYDDZ5R5FKGB6Q6R96VSH	\N	1798803469898
+1	stock:TEA	100	item	credit	-	0	\N	\N	\N	1798883191716
+2	stock:POT	100	item	credit	-	0	\N	\N	\N	1798883191734
+3	points:customer-10442	5000	points	credit	-	0	\N	\N	\N	1798883191737
+4	points:customer-10442	-200	points	create_order	1NKHHVQGBDB663NPZN0S3HTA0CT00	0	订单-1	1NKHHVQGBDB663NPZN0S3HTA0CT	\N	1798883191835
+5	stock:TEA	-2	item	reserve_stock	1NKHHVQGBDB663NPZN0S3HTA0CT10	0	订单-1	1NKHHVQGBDB663NPZN0S3HTA0CT	\N	1798883191835
+6	stock:POT	-1	item	reserve_stock	1NKHHVQGBDB663NPZN0S3HTA0CT10	0	订单-1	1NKHHVQGBDB663NPZN0S3HTA0CT	\N	1798883191835
+7	paid:订单-1	16800	CNY	payment	1NKHHVQGBDB663NPZN0S3HTA0CT20	1	订单-1	1NKHHVQGBDB663NPZN0S3HTA0CT	\N	1798883191863
+8	points:customer-10442	-200	points	create_order	1NKHHVQWNP33W857FV957PE549X00	0	blocked	1NKHHVQWNP33W857FV957PE549X	\N	1798883191926
+9	stock:TEA	-2	item	reserve_stock	1NKHHVQWNP33W857FV957PE549X10	0	blocked	1NKHHVQWNP33W857FV957PE549X	\N	1798883191926
+10	stock:POT	-1	item	reserve_stock	1NKHHVQWNP33W857FV957PE549X10	0	blocked	1NKHHVQWNP33W857FV957PE549X	\N	1798883191926
+11	paid:blocked	16800	CNY	payment	1NKHHVQWNP33W857FV957PE549X20	1	blocked	1NKHHVQWNP33W857FV957PE549X	\N	1798883191935
+12	points:customer-10442	-200	points	create_order	1NKHHVQR4EWWK312E94PHW2BQQ700	0	declined	1NKHHVQR4EWWK312E94PHW2BQQ7	\N	1798883191976
+13	stock:TEA	-2	item	reserve_stock	1NKHHVQR4EWWK312E94PHW2BQQ710	0	declined	1NKHHVQR4EWWK312E94PHW2BQQ7	\N	1798883191976
+14	stock:POT	-1	item	reserve_stock	1NKHHVQR4EWWK312E94PHW2BQQ710	0	declined	1NKHHVQR4EWWK312E94PHW2BQQ7	\N	1798883191976
+15	stock:TEA	2	item	cancel	1NKHHVQR4EWWK312E94PHW2BQQ710	0	declined	1NKHHVQR4EWWK312E94PHW2BQQ7	13	1798883192006
+16	stock:POT	1	item	cancel	1NKHHVQR4EWWK312E94PHW2BQQ710	0	declined	1NKHHVQR4EWWK312E94PHW2BQQ7	14	1798883192006
+17	points:customer-10442	200	points	cancel	1NKHHVQR4EWWK312E94PHW2BQQ700	0	declined	1NKHHVQR4EWWK312E94PHW2BQQ7	12	1798883192017
+18	points:customer-10442	20	points	manual	9ESQQ4QCNKKX9KHRCXAE	0	订单-1	\N	4	1798883192050
+19	paid:订单-1	-500	CNY	refund	1NKHHVRM3KHGPXYFP92G0RM7W0510	1	订单-1	1NKHHVRM3KHGPXYFP92G0RM7W05	7	1798883192063
+20	points:customer-10442	-200	points	create_order	1NKHHVRGRDKF9NT6227MX1HN5C400	0	queued	1NKHHVRGRDKF9NT6227MX1HN5C4	\N	1798883192254
+21	stock:TEA	-2	item	reserve_stock	1NKHHVRGRDKF9NT6227MX1HN5C410	0	queued	1NKHHVRGRDKF9NT6227MX1HN5C4	\N	1798883192254
+22	stock:POT	-1	item	reserve_stock	1NKHHVRGRDKF9NT6227MX1HN5C410	0	queued	1NKHHVRGRDKF9NT6227MX1HN5C4	\N	1798883192254
 \.
 COPY public.ek_entry_returns (entry_id, cap, returned, reserved, paid_in) FROM stdin;
 13	2	2	0	\N
 14	1	1	0	\N
 12	200	200	0	\N
 4	200	20	0	\N
-7	16800	500	0	1NKF40D42ZP7JKG4481MVEJJND7
+7	16800	500	0	1NKHHVQGBDB663NPZN0S3HTA0CT
 \.
 COPY public.ek_findings (id, source, name, row_key, case_key, check_id, cause, label, amount, unit, risk, evidence, version, since, stuck_at, abandoned, written_off, finished_at) FROM stdin;
 \.
 COPY public.ek_limit_usage (scope, unit, used) FROM stdin;
 case:订单-1	points	20
-day:20819:operator	points	20
+day:20820:operator	points	20
 \.
 COPY public.ek_limits (unit, per_order, per_day) FROM stdin;
 points	50	50
 \.
 COPY public.ek_migrations (version, checksum, applied_at) FROM stdin;
-1	f807c311af302c93820346acbd75c25c06972a8b94ed5030590f06a45a22a55c	1798803469171
+1	12083ffe7a8f3564603f0280a5b5dd3dafba95a3266fcf364220d568a131841a	1798883191626
 \.
 COPY public.ek_order_lines (order_no, line, sku, quantity, unit_price) FROM stdin;
 订单-1	1	TEA	2	1900
@@ -686,23 +686,23 @@ queued	1	TEA	2	1900
 queued	2	POT	1	13000
 \.
 COPY public.ek_orders (order_no, customer, amount, currency, points, request_key, created_at) FROM stdin;
-订单-1	customer-10442	16800	CNY	200	request-订单-1	1798803469451
-blocked	customer-10442	16800	CNY	200	request-blocked	1798803469585
-declined	customer-10442	16800	CNY	200	request-declined	1798803469637
-queued	customer-10442	16800	CNY	200	request-queued	1798803469898
+订单-1	customer-10442	16800	CNY	200	request-订单-1	1798883191835
+blocked	customer-10442	16800	CNY	200	request-blocked	1798883191926
+declined	customer-10442	16800	CNY	200	request-declined	1798883191976
+queued	customer-10442	16800	CNY	200	request-queued	1798883192254
 \.
 COPY public.ek_outbox (id, message_id, topic, subject, ordering_key, payload, correlation_id, traceparent, not_before, created_at, routed_at) FROM stdin;
-1	1NKF40DYYG9N9810BZ1ZS6HGVS6	order.created	订单-1	订单-1	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"订单-1","points":200}	订单-1	\N	\N	1798803469451	1798803469479
-2	1NKF40DRBTGXVBFV9W3TDWJ1ESY	order.paid	订单-1	订单-1	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}	订单-1	\N	\N	1798803469465	1798803469479
-3	1NKF40D9HE5973FCDK2F4FYD5VC	order.fulfilled	订单-1	订单-1	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}	订单-1	\N	\N	1798803469500	1798803469508
-4	1NKF40D38F3QNST2BE7PEWQK6YV	order.created	blocked	blocked	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"blocked","points":200}	blocked	\N	\N	1798803469585	1798803469607
-5	1NKF40DX424YAAK39SP3623497T	order.paid	blocked	blocked	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"blocked"}	blocked	\N	\N	1798803469598	1798803469607
-6	1NKF40DH6T0AK5AVSRESX8E3STN	order.created	declined	declined	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"declined","points":200}	declined	\N	\N	1798803469637	1798803469643
-7	1NKF40DCN63XX27QVV2P3FRAKFF	order.cancelled	declined	declined	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"declined"}	declined	\N	\N	1798803469680	1798803469687
-8	1NKF40DC39KZE4BSQWBDK095MXR	order.refunded	订单-1	订单-1	{"amount":500,"currency":"CNY","order_no":"订单-1","reason":null,"refund_id":"1NKF40DKF6N749CGF9M2VXWGAT0"}	订单-1	\N	\N	1798803469752	1798803469755
-9	1NKF40D7HT17Z8C1WM0YDMSZ9GR	alert.started	\N	alert:1	{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":16800}],"cause":"refused","count":1,"direction":"forward","flow":"checkout","kind":"order","oldest":1798803469598,"source":null,"state":"blocked","step":"fulfil"},"kind":"blocked"},"id":1,"text":"1 record needs a person\\nWarehouse refused a paid order (¥168.00 at risk)"}	\N	\N	\N	1798803469896	\N
-10	1NKF40DWNMBN53V8V15A5S28814	alert.started	\N	alert:2	{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":900}],"cause":"statement_differs","count":1,"direction":"forward","flow":"payments","kind":"finding","oldest":1798803469859,"source":null,"state":"blocked","step":"paid_there"},"kind":"blocked"},"id":2,"text":"1 record needs a person\\nPaid there, not here (statement of payments) (¥9.00 at risk)"}	\N	\N	\N	1798803469896	\N
-11	1NKF40DS11AGFCRKAXBRQPGHHG2	order.created	queued	queued	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"queued","points":200}	queued	\N	\N	1798803469898	\N
+1	1NKHHVQSVZ61XQ6R84XJY5MRWVX	order.created	订单-1	订单-1	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"订单-1","points":200}	订单-1	\N	\N	1798883191835	1798883191877
+2	1NKHHVQW37JMZ6TFMSHHP29CWFB	order.paid	订单-1	订单-1	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}	订单-1	\N	\N	1798883191863	1798883191877
+3	1NKHHVQ2YKG23RW7K0X8EVHA7T5	order.fulfilled	订单-1	订单-1	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}	订单-1	\N	\N	1798883191893	1798883191897
+4	1NKHHVQVQHW5YXTXA2DH07WEY1Z	order.created	blocked	blocked	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"blocked","points":200}	blocked	\N	\N	1798883191926	1798883191941
+5	1NKHHVQZAEY078RD2B71ESZT9X6	order.paid	blocked	blocked	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"blocked"}	blocked	\N	\N	1798883191935	1798883191941
+6	1NKHHVQ9BRGJTZQRHTJ90TQKRTT	order.created	declined	declined	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"declined","points":200}	declined	\N	\N	1798883191976	1798883191986
+7	1NKHHVRGMKKBC9KWZN5KB9APA9A	order.cancelled	declined	declined	{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"declined"}	declined	\N	\N	1798883192017	1798883192023
+8	1NKHHVR54XBXDZDER2A9JVQTGB7	order.refunded	订单-1	订单-1	{"amount":500,"currency":"CNY","order_no":"订单-1","reason":null,"refund_id":"1NKHHVRZA4DBH5XAW1FMA3EAS71"}	订单-1	\N	\N	1798883192063	1798883192066
+9	1NKHHVRRDQGGBMV1KPM0ZHHNMSG	alert.started	\N	alert:1	{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":16800}],"cause":"refused","count":1,"direction":"forward","flow":"checkout","kind":"order","oldest":1798883191935,"source":null,"state":"blocked","step":"fulfil"},"kind":"blocked"},"id":1,"text":"1 record needs a person\\nWarehouse refused a paid order (¥168.00 at risk)"}	\N	\N	\N	1798883192250	\N
+10	1NKHHVRXW3J09PWF82WEWAKFVF8	alert.started	\N	alert:2	{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":900}],"cause":"statement_differs","count":1,"direction":"forward","flow":"payments","kind":"finding","oldest":1798883192192,"source":null,"state":"blocked","step":"paid_there"},"kind":"blocked"},"id":2,"text":"1 record needs a person\\nPaid there, not here (statement of payments) (¥9.00 at risk)"}	\N	\N	\N	1798883192250	\N
+11	1NKHHVR0RFVMK6C463E0DHFY8JQ	order.created	queued	queued	{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"queued","points":200}	queued	\N	\N	1798883192254	\N
 \.
 COPY public.ek_pauses (name, actor, created_at) FROM stdin;
 \.
@@ -720,56 +720,56 @@ warehouse	{"name":"payment","remote":"warehouse","timeout":"1s","stuck_after":"5
 COPY public.ek_repairs (delivery_id, source, name, row_key, finding_id, version) FROM stdin;
 \.
 COPY public.ek_requests (request_key, operation, source, fingerprint, result, subject, created_at) FROM stdin;
-request-订单-1	submit_order	storefront	b9e8e4a5d9930e2d2e231e38d9bfd5484f2a23ed0b67e49a595c812defdb8a1e	{"order_no":"订单-1"}	订单-1	1798803469451
-request-blocked	submit_order	storefront	5337076ec44a2f2f662d73a7698de3d60bd8c2f23a8e307fa11404dd38fdfdb7	{"order_no":"blocked"}	blocked	1798803469585
-request-declined	submit_order	storefront	38c26cb1ef6541762b22e694c0da5f1a1a0c511c8b475a40e5ebcddbf063ae29	{"order_no":"declined"}	declined	1798803469637
-R	refund_order	storefront	2f031156f3d83c07c1eb9940afbdc2bffd9d32f681d357c8fad9c83685422909	{"refund_id":"1NKF40DKF6N749CGF9M2VXWGAT0","amount":500}	\N	1798803469711
-ZQZB70W5Z805VQZXZ5S8	act	console	a2b2c1e3895451c186f8002f4353614edb981c41d625ecd54f9839d0efb057b7	{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798803469727
-TR53VG0EZZPFH4X3Y98P	act	console	9249a0c41bc5ccbbf502a660c08ef8a6ea1212c363edc61384c8eeb33979f720	{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798803469743
-QSMKNNMBVER646EGD48C	act	console	2216ca1b33f8d8c97aebdd4c4fef85c74d71b055c5edc7ea670cc514be6c5524	{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKF40D0KBXFWTGGKHYMK67AJJJ30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKF40D0KBXFWTGGKHYMK67AJJJ20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}	\N	1798803469783
-request-queued	submit_order	storefront	424d6dff594eaa2ed02a69efb96a73dd2f5a476b8b123adc5df1bee54a844440	{"order_no":"queued"}	queued	1798803469898
+request-订单-1	submit_order	storefront	b9e8e4a5d9930e2d2e231e38d9bfd5484f2a23ed0b67e49a595c812defdb8a1e	{"order_no":"订单-1"}	订单-1	1798883191835
+request-blocked	submit_order	storefront	5337076ec44a2f2f662d73a7698de3d60bd8c2f23a8e307fa11404dd38fdfdb7	{"order_no":"blocked"}	blocked	1798883191926
+request-declined	submit_order	storefront	38c26cb1ef6541762b22e694c0da5f1a1a0c511c8b475a40e5ebcddbf063ae29	{"order_no":"declined"}	declined	1798883191976
+R	refund_order	storefront	2f031156f3d83c07c1eb9940afbdc2bffd9d32f681d357c8fad9c83685422909	{"refund_id":"1NKHHVRZA4DBH5XAW1FMA3EAS71","amount":500}	\N	1798883192044
+9ESQQ4QCNKKX9KHRCXAE	act	console	a2b2c1e3895451c186f8002f4353614edb981c41d625ecd54f9839d0efb057b7	{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798883192050
+AX3WXM92END6G7PAE357	act	console	9249a0c41bc5ccbbf502a660c08ef8a6ea1212c363edc61384c8eeb33979f720	{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798883192058
+BWYMSVB0QYZV1VV9SZVZ	act	console	827ee6da70166c1208d822e82ad492ea6d09147a77116fbaf30fcb29620f00aa	{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKHHVQWNP33W857FV957PE549X30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKHHVQWNP33W857FV957PE549X20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}	\N	1798883192091
+request-queued	submit_order	storefront	424d6dff594eaa2ed02a69efb96a73dd2f5a476b8b123adc5df1bee54a844440	{"order_no":"queued"}	queued	1798883192254
 \.
 COPY public.ek_saga_definitions (id, name, body, created_at) FROM stdin;
-e04d24f3510dcd7a70a841c637d353f2b7b46a30992d6439accefb45c9faf2d2	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798803469369
-66c6def704d162aa3cb80f622a20414bbe4f6fc80454df8a588a5aa41ca7dac1	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798803469386
-774b7a82562cb896fb4a2356c20ca9e315060471a999c9aaa4204d58b8f993a0	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798803469389
-5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798803469389
-0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	checkout	{"name":"checkout","steps":[{"name":"create_order","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"reserve_stock","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null},{"name":"fulfil","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"block","takes_money":false,"returns_money":false,"signals":null}]}	1798803469390
+e04d24f3510dcd7a70a841c637d353f2b7b46a30992d6439accefb45c9faf2d2	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798883191742
+66c6def704d162aa3cb80f622a20414bbe4f6fc80454df8a588a5aa41ca7dac1	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798883191746
+774b7a82562cb896fb4a2356c20ca9e315060471a999c9aaa4204d58b8f993a0	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798883191747
+5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798883191748
+0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	checkout	{"name":"checkout","steps":[{"name":"create_order","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"reserve_stock","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null},{"name":"fulfil","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"block","takes_money":false,"returns_money":false,"signals":null}]}	1798883191749
 \.
 COPY public.ek_saga_log (saga_id, line, step, action, happening, reference, remote_id, detail, took_ms, repeats, first_at, last_at) FROM stdin;
-1NKF40D42ZP7JKG4481MVEJJND7	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798803469451	1798803469451
-1NKF40D42ZP7JKG4481MVEJJND7	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798803469451	1798803469451
-1NKF40D42ZP7JKG4481MVEJJND7	3	payment	execute	succeeded	1NKF40D42ZP7JKG4481MVEJJND720	42007654321987	\N	0	1	1798803469465	1798803469465
-1NKF40D42ZP7JKG4481MVEJJND7	4	fulfil	execute	succeeded	1NKF40D42ZP7JKG4481MVEJJND730	SF42015308643974	\N	0	1	1798803469500	1798803469500
-1NKF40D0KBXFWTGGKHYMK67AJJJ	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798803469585	1798803469585
-1NKF40D0KBXFWTGGKHYMK67AJJJ	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798803469585	1798803469585
-1NKF40D0KBXFWTGGKHYMK67AJJJ	3	payment	execute	succeeded	1NKF40D0KBXFWTGGKHYMK67AJJJ20	42022962965961	\N	0	1	1798803469598	1798803469598
-1NKF40D0KBXFWTGGKHYMK67AJJJ	4	fulfil	execute	failed	1NKF40D0KBXFWTGGKHYMK67AJJJ30	\N	address outside the delivery area	0	1	1798803469615	1798803469615
-1NKF40D0KBXFWTGGKHYMK67AJJJ	5	fulfil	execute	blocked	1NKF40D0KBXFWTGGKHYMK67AJJJ30	\N	refused	\N	1	1798803469615	1798803469615
-1NKF40DQG82CZNYDPAT0Q31FGC8	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798803469637	1798803469637
-1NKF40DQG82CZNYDPAT0Q31FGC8	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798803469637	1798803469637
-1NKF40DQG82CZNYDPAT0Q31FGC8	3	payment	execute	failed	1NKF40DQG82CZNYDPAT0Q31FGC820	\N	card declined	0	1	1798803469641	1798803469641
-1NKF40DQG82CZNYDPAT0Q31FGC8	4	payment	compensate	undone	1NKF40DQG82CZNYDPAT0Q31FGC820	\N	\N	0	1	1798803469656	1798803469656
-1NKF40DQG82CZNYDPAT0Q31FGC8	5	reserve_stock	compensate	undone	\N	\N	\N	\N	1	1798803469662	1798803469662
-1NKF40DQG82CZNYDPAT0Q31FGC8	6	create_order	compensate	undone	\N	\N	\N	\N	1	1798803469680	1798803469680
-1NKF40DQCZG6CJKFZ87SHEK8W7E	1	reserve_refund	execute	succeeded	\N	\N	\N	\N	1	1798803469711	1798803469711
-1NKF40DQCZG6CJKFZ87SHEK8W7E	2	refund	execute	succeeded	1NKF40DQCZG6CJKFZ87SHEK8W7E10	42045925931922	\N	3	1	1798803469752	1798803469752
-1NKF40DYDDZ5R5FKGB6Q6R96VSH	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798803469898	1798803469898
-1NKF40DYDDZ5R5FKGB6Q6R96VSH	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798803469898	1798803469898
+1NKHHVQGBDB663NPZN0S3HTA0CT	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798883191835	1798883191835
+1NKHHVQGBDB663NPZN0S3HTA0CT	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798883191835	1798883191835
+1NKHHVQGBDB663NPZN0S3HTA0CT	3	payment	execute	succeeded	1NKHHVQGBDB663NPZN0S3HTA0CT20	42007654321987	\N	3	1	1798883191863	1798883191863
+1NKHHVQGBDB663NPZN0S3HTA0CT	4	fulfil	execute	succeeded	1NKHHVQGBDB663NPZN0S3HTA0CT30	SF42015308643974	\N	1	1	1798883191893	1798883191893
+1NKHHVQWNP33W857FV957PE549X	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798883191926	1798883191926
+1NKHHVQWNP33W857FV957PE549X	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798883191926	1798883191926
+1NKHHVQWNP33W857FV957PE549X	3	payment	execute	succeeded	1NKHHVQWNP33W857FV957PE549X20	42022962965961	\N	0	1	1798883191935	1798883191935
+1NKHHVQWNP33W857FV957PE549X	4	fulfil	execute	failed	1NKHHVQWNP33W857FV957PE549X30	\N	address outside the delivery area	2	1	1798883191956	1798883191956
+1NKHHVQWNP33W857FV957PE549X	5	fulfil	execute	blocked	1NKHHVQWNP33W857FV957PE549X30	\N	refused	\N	1	1798883191956	1798883191956
+1NKHHVQR4EWWK312E94PHW2BQQ7	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798883191976	1798883191976
+1NKHHVQR4EWWK312E94PHW2BQQ7	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798883191976	1798883191976
+1NKHHVQR4EWWK312E94PHW2BQQ7	3	payment	execute	failed	1NKHHVQR4EWWK312E94PHW2BQQ720	\N	card declined	0	1	1798883191983	1798883191983
+1NKHHVQR4EWWK312E94PHW2BQQ7	4	payment	compensate	undone	1NKHHVQR4EWWK312E94PHW2BQQ720	\N	\N	0	1	1798883191997	1798883191997
+1NKHHVQR4EWWK312E94PHW2BQQ7	5	reserve_stock	compensate	undone	\N	\N	\N	\N	1	1798883192006	1798883192006
+1NKHHVQR4EWWK312E94PHW2BQQ7	6	create_order	compensate	undone	\N	\N	\N	\N	1	1798883192017	1798883192017
+1NKHHVRM3KHGPXYFP92G0RM7W05	1	reserve_refund	execute	succeeded	\N	\N	\N	\N	1	1798883192044	1798883192044
+1NKHHVRM3KHGPXYFP92G0RM7W05	2	refund	execute	succeeded	1NKHHVRM3KHGPXYFP92G0RM7W0510	42045925931922	\N	0	1	1798883192063	1798883192063
+1NKHHVRGRDKF9NT6227MX1HN5C4	1	create_order	execute	succeeded	\N	\N	\N	\N	1	1798883192254	1798883192254
+1NKHHVRGRDKF9NT6227MX1HN5C4	2	reserve_stock	execute	succeeded	\N	\N	\N	\N	1	1798883192254	1798883192254
 \.
 COPY public.ek_sagas (id, name, saga_key, subject, definition_id, input, correlation_id, traceparent, created_at, progress, step, direction, state, cause, detail, risk, amount, unit, version, attempts, since, stuck_at, lane, due_at, lease, finished_at) FROM stdin;
-1NKF40D42ZP7JKG4481MVEJJND7	checkout	订单-1	订单-1	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"订单-1","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	订单-1	\N	1798803469451	{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42007654321987","amount":{"value":16800,"unit":"CNY"}}},{"mark":"done","receipt":{"id":"SF42015308643974"}}],"log":{"line":4,"last":[3,"execute","succeeded"]}}	fulfil	forward	done	queued	\N	\N	16800	CNY	8	2	1798803469500	1798803769500	checkout/fulfil@warehouse	\N	\N	1798803469500
-1NKF40D0KBXFWTGGKHYMK67AJJJ	checkout	blocked	blocked	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"blocked","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	blocked	\N	1798803469585	{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42022962965961","amount":{"value":16800,"unit":"CNY"}}},{"mark":"open"}],"log":{"line":5,"last":[3,"execute","blocked"]}}	fulfil	forward	blocked	refused	address outside the delivery area	undelivered	16800	CNY	7	2	1798803469598	1798803769598	checkout/fulfil@warehouse	\N	\N	\N
-1NKF40DQG82CZNYDPAT0Q31FGC8	checkout	declined	declined	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"declined","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	declined	\N	1798803469637	{"step":0,"next":"compensate","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"undone","receipt":{}},{"mark":"undone","receipt":{}},{"mark":"undone"},{"mark":"open"}],"log":{"line":6,"last":[0,"compensate","undone"]},"turned_back_for":"card declined"}	create_order	backward	undone	queued	\N	\N	16800	CNY	8	4	1798803469680	1798803769680	checkout/create_order@	\N	\N	1798803469680
-1NKF40DQCZG6CJKFZ87SHEK8W7E	refund	1NKF40DKF6N749CGF9M2VXWGAT0	订单-1	5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6	{"refund_id":"1NKF40DKF6N749CGF9M2VXWGAT0","order_no":"订单-1","payment":"1NKF40D42ZP7JKG4481MVEJJND720","payment_id":"42007654321987","entry":7,"amount":{"value":500,"unit":"CNY"},"reason":null}	订单-1	\N	1798803469711	{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42045925931922","amount":{"value":500,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}	refund	forward	done	queued	\N	\N	500	CNY	4	1	1798803469752	1798803769752	refund/refund@payments	\N	\N	1798803469752
-1NKF40DYDDZ5R5FKGB6Q6R96VSH	checkout	queued	queued	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"queued","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	queued	\N	1798803469898	{"step":2,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"open"},{"mark":"open"}],"log":{"line":2,"last":[1,"execute","succeeded"]}}	payment	forward	waiting	queued	\N	unconfirmed	16800	CNY	4	0	1798803469898	1798803769898	checkout/payment@payments	1798803469898	\N	\N
+1NKHHVQGBDB663NPZN0S3HTA0CT	checkout	订单-1	订单-1	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"订单-1","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	订单-1	\N	1798883191835	{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42007654321987","amount":{"value":16800,"unit":"CNY"}}},{"mark":"done","receipt":{"id":"SF42015308643974"}}],"log":{"line":4,"last":[3,"execute","succeeded"]}}	fulfil	forward	done	queued	\N	\N	16800	CNY	8	2	1798883191893	1798883491893	checkout/fulfil@warehouse	\N	\N	1798883191893
+1NKHHVQWNP33W857FV957PE549X	checkout	blocked	blocked	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"blocked","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	blocked	\N	1798883191926	{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42022962965961","amount":{"value":16800,"unit":"CNY"}}},{"mark":"open"}],"log":{"line":5,"last":[3,"execute","blocked"]}}	fulfil	forward	blocked	refused	address outside the delivery area	undelivered	16800	CNY	7	2	1798883191935	1798883491935	checkout/fulfil@warehouse	\N	\N	\N
+1NKHHVQR4EWWK312E94PHW2BQQ7	checkout	declined	declined	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"declined","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	declined	\N	1798883191976	{"step":0,"next":"compensate","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"undone","receipt":{}},{"mark":"undone","receipt":{}},{"mark":"undone"},{"mark":"open"}],"log":{"line":6,"last":[0,"compensate","undone"]},"turned_back_for":"card declined"}	create_order	backward	undone	queued	\N	\N	16800	CNY	8	4	1798883192017	1798883492017	checkout/create_order@	\N	\N	1798883192017
+1NKHHVRM3KHGPXYFP92G0RM7W05	refund	1NKHHVRZA4DBH5XAW1FMA3EAS71	订单-1	5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6	{"refund_id":"1NKHHVRZA4DBH5XAW1FMA3EAS71","order_no":"订单-1","payment":"1NKHHVQGBDB663NPZN0S3HTA0CT20","payment_id":"42007654321987","entry":7,"amount":{"value":500,"unit":"CNY"},"reason":null}	订单-1	\N	1798883192044	{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42045925931922","amount":{"value":500,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}	refund	forward	done	queued	\N	\N	500	CNY	4	1	1798883192063	1798883492063	refund/refund@payments	\N	\N	1798883192063
+1NKHHVRGRDKF9NT6227MX1HN5C4	checkout	queued	queued	0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064	{"order_no":"queued","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}	queued	\N	1798883192254	{"step":2,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"open"},{"mark":"open"}],"log":{"line":2,"last":[1,"execute","succeeded"]}}	payment	forward	waiting	queued	\N	unconfirmed	16800	CNY	4	0	1798883192254	1798883492254	checkout/payment@payments	1798883192254	\N	\N
 \.
 COPY public.ek_samples (sampled_at, in_flight, in_doubt, backlog, stuck) FROM stdin;
-1798803420000	1	0	0	2
+1798883160000	1	0	0	2
 \.
 COPY public.ek_sessions (token_hash, user_name, expires_at) FROM stdin;
-b6c294049b0eddb3817da18862ed89a087a697b8ce0fbd985fc6eb5512c5f7b5	operator	1798846669408
-664a326ffe21b7e1fc329805197da6058e8ff483ca6f12afd90ea05e7be8e366	finance	1798846669785
+f6dc75c9a108dccc4a2c4c8dfe0694ea4ae46ad53dd87dca3a9e8fd111a8f072	operator	1798926391793
+fdba76c00bdcb7cd5264f6a1afb83af194ce54b99f3f42f8834f9bc721695279	finance	1798926392094
 \.
 COPY public.ek_sign_ins (hash, attempts, last_at) FROM stdin;
 \.
@@ -782,16 +782,16 @@ COPY public.ek_statement_parts (statement_id, line, body) FROM stdin;
 COPY public.ek_statement_repeats (id, row_id, statement_id, line) FROM stdin;
 \.
 COPY public.ek_statement_rows (id, row_key, remote, party, kind, reference, payment_id, charge_id, amount, unit, happened_at, statement_id, line) FROM stdin;
-1	payment:42124393902 1NKF40D42ZP7JKG4481MVEJJND720	payments	订单-1	payment	1NKF40D42ZP7JKG4481MVEJJND720	42124393902	\N	16800	CNY	1798803469000	6N17Y44CGQDWT5M80R13	2
-2	payment:42577975140 1NKF40D0KBXFWTGGKHYMK67AJJJ20	payments	blocked	payment	1NKF40D0KBXFWTGGKHYMK67AJJJ20	42577975140	\N	16800	CNY	1798803469000	6N17Y44CGQDWT5M80R13	4
-3	payment:42690174392 STRAY	payments	STRAY	payment	STRAY	42690174392	\N	900	CNY	1798803469000	6N17Y44CGQDWT5M80R13	5
-4	refund:550042124393902 1NKF40D42ZP7JKG4481MVEJJND720	payments	订单-1	refund	1NKF40D42ZP7JKG4481MVEJJND720	42124393902	\N	500	CNY	1798803469000	6N17Y44CGQDWT5M80R13	3
+1	payment:42115902463 1NKHHVQWNP33W857FV957PE549X20	payments	blocked	payment	1NKHHVQWNP33W857FV957PE549X20	42115902463	\N	16800	CNY	1798883192000	K5DSD00K6B2MAVZ3JANQ	4
+2	payment:42689499772 1NKHHVQGBDB663NPZN0S3HTA0CT20	payments	订单-1	payment	1NKHHVQGBDB663NPZN0S3HTA0CT20	42689499772	\N	16800	CNY	1798883192000	K5DSD00K6B2MAVZ3JANQ	2
+3	payment:42690174392 STRAY	payments	STRAY	payment	STRAY	42690174392	\N	900	CNY	1798883192000	K5DSD00K6B2MAVZ3JANQ	5
+4	refund:550042689499772 1NKHHVQGBDB663NPZN0S3HTA0CT20	payments	订单-1	refund	1NKHHVQGBDB663NPZN0S3HTA0CT20	42689499772	\N	500	CNY	1798883192000	K5DSD00K6B2MAVZ3JANQ	3
 \.
 COPY public.ek_statement_turns (name, lease, due_at) FROM stdin;
-payments	-8275598656258724683	0
+payments	-1939586029671656268	0
 \.
 COPY public.ek_statements (id, remote, name, actor, zone, stage, done, total, attempts, outcome, payments_from, payments_to, refunds_from, refunds_to, created_at, finished_at) FROM stdin;
-6N17Y44CGQDWT5M80R13	payments	bill.csv	finance	\N	done	4	4	1	{"Ok":{"summary":{"format":"wechat","totals":[{"currency":"CNY","payments":3,"paid":34500,"refunds":1,"refunded":500}],"totals_checked":true,"period":[1798803469000,1798803469000],"other_rows":0,"repeated_rows":0,"damaged_rows":0,"damaged":[],"matchable":true,"lists_payments":{"start":1798732800000,"end":1798819200000},"lists_refunds":{"start":1798732800000,"end":1798819200000}},"known_rows":0,"matched":[{"currency":"CNY","payments":2,"paid":33600,"refunds":1,"refunded":500}],"unmatched":[{"currency":"CNY","payments":1,"paid":900,"refunds":0,"refunded":0}],"differences":[["paid_there",1,[{"value":900,"unit":"CNY"}]]],"undated_tables":[]}}	1798732800000	1798819200000	1798732800000	1798819200000	1798803469795	1798803469865
+K5DSD00K6B2MAVZ3JANQ	payments	bill.csv	finance	\N	done	4	4	1	{"Ok":{"summary":{"format":"wechat","totals":[{"currency":"CNY","payments":3,"paid":34500,"refunds":1,"refunded":500}],"totals_checked":true,"period":[1798883192000,1798883192000],"other_rows":0,"repeated_rows":0,"damaged_rows":0,"damaged":[],"matchable":true,"lists_payments":{"start":1798819200000,"end":1798905600000},"lists_refunds":{"start":1798819200000,"end":1798905600000}},"known_rows":0,"matched":[{"currency":"CNY","payments":2,"paid":33600,"refunds":1,"refunded":500}],"unmatched":[{"currency":"CNY","payments":1,"paid":900,"refunds":0,"refunded":0}],"differences":[["paid_there",1,[{"value":900,"unit":"CNY"}]]],"undated_tables":[]}}	1798819200000	1798905600000	1798819200000	1798905600000	1798883192097	1798883192203
 \.
 COPY public.ek_streams (subscription, ordering_key, routed, acknowledged) FROM stdin;
 crm	blocked	2	2
@@ -803,13 +803,13 @@ crm	["order.*"]
 evenkeel	["evenkeel.*"]
 \.
 COPY public.ek_users (name, role, password_hash, disabled, created_at) FROM stdin;
-viewer	viewer	\N	0	1798803469400
-support	support	\N	0	1798803469400
-finance	finance	\N	0	1798803469400
-operator	operator	\N	0	1798803469400
-approver	approver	\N	0	1798803469400
-admin	admin	\N	0	1798803469400
-desk-1	admin	$argon2id$v=19$m=19456,t=2,p=1$01VpZ1qs8DHDk3/BchWL0w$stV14qP7w2ZDq+bxCfC/KQTovVRGgQNVqSbd4lVs+eU	0	1798803469436
+viewer	viewer	\N	0	1798883191785
+support	support	\N	0	1798883191785
+finance	finance	\N	0	1798883191785
+operator	operator	\N	0	1798883191785
+approver	approver	\N	0	1798883191785
+admin	admin	\N	0	1798883191785
+desk-1	admin	$argon2id$v=19$m=19456,t=2,p=1$gTYWqgdRjJPQ733xeGyGPg$tO9tZBXACdS1pFIGZ3xBCbXaT2mlgHHOki+tBOh0b9c	0	1798883191827
 \.
 COPY public.ek_watched (source, name, row_key, part, digest, weight, case_key, kind, label, state, since, not_before, stuck_at, amount, unit, risk) FROM stdin;
 \.
@@ -948,7 +948,7 @@ CREATE UNIQUE INDEX ek_deliveries_stream ON public.ek_deliveries USING btree (la
 CREATE INDEX ek_differences_case ON public.ek_differences USING btree (case_key);
 CREATE INDEX ek_differences_due ON public.ek_differences USING btree (due_at) WHERE (due_at IS NOT NULL);
 CREATE INDEX ek_differences_open ON public.ek_differences USING btree (since) WHERE (finished_at IS NULL);
-CREATE UNIQUE INDEX ek_differences_party ON public.ek_differences USING btree (party, remote);
+CREATE UNIQUE INDEX ek_differences_party ON public.ek_differences USING btree (party, remote, case_key);
 CREATE INDEX ek_entries_account ON public.ek_entries USING btree (account, created_at, id);
 CREATE UNIQUE INDEX ek_entries_original ON public.ek_entries USING btree (original_id, kind, request_key) WHERE (original_id IS NOT NULL);
 CREATE INDEX ek_entries_subject ON public.ek_entries USING btree (subject) WHERE (subject IS NOT NULL);

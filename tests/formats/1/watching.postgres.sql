@@ -585,49 +585,49 @@ COPY public.ek_attestations (id, saga_id, subject, body, step, amount, unit, ris
 \.
 COPY public.ek_audit (seq, created_at, actor, subject, kind, event, hash) FROM stdin;
 1	1798632000098	test	\N	settings	{"limit_set":{"unit":"CNY","per_order":100000,"per_day":1000000,"before":null}}	0cc0ef47c1cefd542159d5ab7b6207a49c2306adfae54c1d86a9b598d5676d14
-2	1798632180953	test	\N	settings	{"user_added":{"name":"viewer","role":"viewer"}}	743fa89d8eedb6e7b970ec3b847150438c3317981da1f0b32004a42b18d4fdce
-3	1798632180953	test	\N	settings	{"user_added":{"name":"support","role":"support"}}	3b7781b926a922c2e555351f71804632d46690e260b9f9e2fffa12a13e588b9b
-4	1798632180953	test	\N	settings	{"user_added":{"name":"finance","role":"finance"}}	c0e8b4b3cd27ac7af1c9aefc41d1a218dbc6cb9ebd661526a1e7592ccb264c09
-5	1798632180953	test	\N	settings	{"user_added":{"name":"operator","role":"operator"}}	33bf47de7a58d4ed49be9c90acf34aee9852c4e3d97c3e1c927db7b53ddf13a7
-6	1798632180953	test	\N	settings	{"user_added":{"name":"approver","role":"approver"}}	25105c2b714488875965c5dc379915d5ef5e44fe7b03949a66d416d002e89c73
-7	1798632180953	test	\N	settings	{"user_added":{"name":"admin","role":"admin"}}	5ef491e365e117b3d354c0e13f58b780767e049abd999aafe7fb3b623d887150
-8	1798632180955	admin	\N	sign_in	"signed_in"	e6821b977580172a47cf2719f265659d3d2c84d26903438a6b7772397757f02d
-9	1798632180963	admin	\N	sign_in	"signed_in"	ae737cddbedb86239f3ba346b2f1b963306c6fcea96584da411368715be15e98
-10	1798632181031	admin	@legacy/orders/closed	refund	{"acted":{"command":"Z8N7E9DTEBB5VQNMTHJB","deed":{"refund":{"check":1,"amount":800}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	45d1e295cb322f6575dfdbd5beabac244aa364d434e0ac2217edcd846e4aeb68
-11	1798632181045	admin	@legacy/orders/closed	assignment	{"acted":{"command":"W381HGQ10PNTZ6007G0R","deed":{"assign":{"case":"@legacy/orders/closed","to":"admin"}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	eff2a24999118362cfa37ea3cf59be6c87fc9d7eb4620c03a2fbfa9800a283ee
-12	1798632181063	admin	\N	steering	{"bulk_started":{"bulk":"1NK9WQNVNEZ52AYPDBM2MDTKBNN","action":"check","records":1,"reason":"it is back"}}	ac3c9cf0e26c6a92e8a6471b144ee86c08199cd057951fde1f712ead123cd5ce
-13	1798632181067	admin	\N	statement	{"mapping_set":{"name":"bank","mapping":{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}}}	5b4bcd49da1e7896935e358bda9a175306848f818fe5f84b3a39d7cc975044f8
-14	1798632181070	admin	\N	settings	{"policy_set":{"before":{"approvals_waived":false,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}},"after":{"approvals_waived":true,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}}}}	30426452b48d157e47a947213e4a95c99dc17cf9398ff22c97496c38c91445b7
+2	1798632180754	test	\N	settings	{"user_added":{"name":"viewer","role":"viewer"}}	a46efe8edfebb7d05fce9054a4228b1d82fa7fd4a2da20dd10c43f38a9213c7c
+3	1798632180754	test	\N	settings	{"user_added":{"name":"support","role":"support"}}	560cadc62b851592dc255e6b27bf04d1c0bec38ea56a401169b330a3d59d4d10
+4	1798632180754	test	\N	settings	{"user_added":{"name":"finance","role":"finance"}}	e34d6ad7fe6813b919180908f768bea46ebe1495d1477a38cb9ca9bf40af4564
+5	1798632180754	test	\N	settings	{"user_added":{"name":"operator","role":"operator"}}	5f0ce50b65d0176571212d4aefa45219c013256ec9788b349a3dadaff4a7479c
+6	1798632180754	test	\N	settings	{"user_added":{"name":"approver","role":"approver"}}	ef5fb80a25188cd67e8be81237a606cc3f50890f955209dd3d34e3317ad373a4
+7	1798632180754	test	\N	settings	{"user_added":{"name":"admin","role":"admin"}}	fcb724ab7839126309959f9e8df13383b084abf71102ae7ac785023d18b39ff1
+8	1798632180759	admin	\N	sign_in	"signed_in"	307958795c1d51afc254729db5f6ed4f785d6b5e2a3f80e759091bb80ea69d5d
+9	1798632180764	admin	\N	sign_in	"signed_in"	2091e92b381c89c322bf59f4cd5e4bd510cbeb244283fd505f7094ca27a2c25e
+10	1798632180811	admin	@legacy/orders/closed	refund	{"acted":{"command":"F1EEPSHERW7XNJHAYKTD","deed":{"refund":{"check":1,"amount":800}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	7a0292bec4bb011155e6f871735cbed958dffe180da6c720a5fd52033d1939ec
+11	1798632180829	admin	@legacy/orders/closed	assignment	{"acted":{"command":"YHWSJK63RPY4JTXN29EF","deed":{"assign":{"case":"@legacy/orders/closed","to":"admin"}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}	e4fa6b27eb705c314fea038e0249cd44c7a5636d6bc4d3495131ad1a09ff728b
+12	1798632180851	admin	\N	steering	{"bulk_started":{"bulk":"1NK9WQM3AFA1JG5E9V20VXYTYST","action":"check","records":1,"reason":"it is back"}}	87efbfb861cd70c6f30cdb1631359a6a6778367d1a9b0d97dc6cfc45640e875a
+13	1798632180854	admin	\N	statement	{"mapping_set":{"name":"bank","mapping":{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}}}	36cf53d1a9d49767f5725d590fad30945ccd32e1171f510c9d41add5c20f82ef
+14	1798632180860	admin	\N	settings	{"policy_set":{"before":{"approvals_waived":false,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}},"after":{"approvals_waived":true,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}}}}	df82473f82e29e20096380f0839dc0c0e43181be73d58f931428af30f607631a
 \.
 COPY public.ek_audit_head (id, seq, hash) FROM stdin;
-1	14	30426452b48d157e47a947213e4a95c99dc17cf9398ff22c97496c38c91445b7
+1	14	df82473f82e29e20096380f0839dc0c0e43181be73d58f931428af30f607631a
 \.
 COPY public.ek_bulk_records (bulk_id, line, case_key, body, version, attempts, state, detail) FROM stdin;
-1NK9WQNVNEZ52AYPDBM2MDTKBNN	1	@legacy/orders/slow	{"row":{"source":"legacy","table":"orders","key":"slow"}}	0	1798632241245	answered	\N
+1NK9WQM3AFA1JG5E9V20VXYTYST	1	@legacy/orders/slow	{"row":{"source":"legacy","table":"orders","key":"slow"}}	0	1798632241017	answered	\N
 \.
 COPY public.ek_bulks (id, actor, action, per_second, created_at, started_at, stopped_by, result, due_at, finished_at) FROM stdin;
-1NK9WQNVNEZ52AYPDBM2MDTKBNN	admin	check	1	1798632181060	1798632181063	\N	[["answered",1]]	\N	1798632301697
+1NK9WQM3AFA1JG5E9V20VXYTYST	admin	check	1	1798632180845	1798632180851	\N	[["answered",1]]	\N	1798632301505
 \.
 COPY public.ek_cases (case_key, assignee, snoozed_until, version) FROM stdin;
 @legacy/orders/closed	admin	\N	1
 \.
 COPY public.ek_checks (id, source, name, row_key, reference, case_key, lane, version, belief, answer, happening, remote_id, detail, asked_at, answered_at, failing_since, ask_until, wanted, compare_until, compared_at, attempts, due_at, lease) FROM stdin;
-3	legacy	orders	slow	Tslow	@legacy/orders/slow	payments	1	{"state":"running","label":"To ship","paid":true,"amount":{"value":42800,"unit":"CNY"},"since":1797732000000,"held_since":1798632241322,"is_lost":false}	"not_found"	not_found	\N	\N	1798632241337	1798632241342	\N	1798336800000	\N	\N	\N	0	\N	\N
-1	legacy	orders	closed	Tclosed	@legacy/orders/closed	payments	2	{"state":"undone","label":"Closed","paid":false,"amount":{"value":42800,"unit":"CNY"},"since":1798628400000,"held_since":1798632060268,"is_lost":false}	{"succeeded":{"id":"42007654321987","amount":{"value":42800,"unit":"CNY"}}}	succeeded	42007654321987	\N	1798632060411	1798632060420	\N	1799233200000	\N	9007199254740991	1798632361759	0	\N	\N
+3	legacy	orders	slow	Tslow	@legacy/orders/slow	payments	1	{"state":"running","label":"To ship","paid":true,"amount":{"value":42800,"unit":"CNY"},"since":1797732000000,"held_since":1798632241141,"is_lost":false}	"not_found"	not_found	\N	\N	1798632241149	1798632241151	\N	1798336800000	\N	\N	\N	0	\N	\N
+1	legacy	orders	closed	Tclosed	@legacy/orders/closed	payments	2	{"state":"undone","label":"Closed","paid":false,"amount":{"value":42800,"unit":"CNY"},"since":1798628400000,"held_since":1798632060251,"is_lost":false}	{"succeeded":{"id":"42007654321987","amount":{"value":42800,"unit":"CNY"}}}	succeeded	42007654321987	\N	1798632060348	1798632060351	\N	1799233200000	\N	9007199254740991	1798632361577	0	\N	\N
 \.
 COPY public.ek_deliveries (id, outbox_id, lane, topic, subject, ordering_key, seq, state, cause, detail, version, attempts, since, stuck_at, failing_since, due_at, lease, finished_at) FROM stdin;
 \.
 COPY public.ek_differences (id, party, remote, case_key, cause, amount, unit, risk, evidence, statement_id, version, since, touched_at, due_at, written_off, finished_at) FROM stdin;
 \.
 COPY public.ek_entries (id, account, amount, unit, kind, request_key, money, subject, saga_id, original_id, created_at) FROM stdin;
-1	taken:Tclosed:42007654321987	42800	CNY	payment	unpaid	1	@legacy/orders/closed	\N	\N	1798632181031
-2	taken:Tclosed:42007654321987	-800	CNY	refund	1NK9WQNGCQGZF775X6T3MCS550710	1	@legacy/orders/closed	1NK9WQNGCQGZF775X6T3MCS5507	1	1798632241254
+1	taken:Tclosed:42007654321987	42800	CNY	payment	unpaid	1	@legacy/orders/closed	\N	\N	1798632180811
+2	taken:Tclosed:42007654321987	-800	CNY	refund	1NK9WQMPVWFGB9WZE3S1VYMCXAQ10	1	@legacy/orders/closed	1NK9WQMPVWFGB9WZE3S1VYMCXAQ	1	1798632241031
 \.
 COPY public.ek_entry_returns (entry_id, cap, returned, reserved, paid_in) FROM stdin;
 1	42800	800	0	\N
 \.
 COPY public.ek_findings (id, source, name, row_key, case_key, check_id, cause, label, amount, unit, risk, evidence, version, since, stuck_at, abandoned, written_off, finished_at) FROM stdin;
-1	legacy	orders	closed	@legacy/orders/closed	1	paid_there	Closed	42000	CNY	owed	[]	1	1798632060442	1798632060442	0	0	\N
+1	legacy	orders	closed	@legacy/orders/closed	1	paid_there	Closed	42000	CNY	owed	[]	1	1798632060371	1798632060371	0	0	\N
 \.
 COPY public.ek_limit_usage (scope, unit, used) FROM stdin;
 case:@legacy/orders/closed	CNY	800
@@ -637,14 +637,14 @@ COPY public.ek_limits (unit, per_order, per_day) FROM stdin;
 CNY	100000	1000000
 \.
 COPY public.ek_migrations (version, checksum, applied_at) FROM stdin;
-1	f807c311af302c93820346acbd75c25c06972a8b94ed5030590f06a45a22a55c	1798803469172
+1	12083ffe7a8f3564603f0280a5b5dd3dafba95a3266fcf364220d568a131841a	1798883191545
 \.
 COPY public.ek_order_lines (order_no, line, sku, quantity, unit_price) FROM stdin;
 \.
 COPY public.ek_orders (order_no, customer, amount, currency, points, request_key, created_at) FROM stdin;
 \.
 COPY public.ek_outbox (id, message_id, topic, subject, ordering_key, payload, correlation_id, traceparent, not_before, created_at, routed_at) FROM stdin;
-1	1NK9WSHHD91ZCX5A4Z7VFXHZ69M	watched.refunded	@legacy/orders/closed	@legacy/orders/closed	{"amount":800,"currency":"CNY","order_no":"closed","reason":null,"refund_id":"1NK9WQN64QZ0HGYJAD6STTZGAQ0","source":"legacy"}	@legacy/orders/closed	\N	\N	1798632241254	1798632241260
+1	1NK9WSHA5MAFEVBFTM9Y57EQCKR	watched.refunded	@legacy/orders/closed	@legacy/orders/closed	{"amount":800,"currency":"CNY","order_no":"closed","reason":null,"refund_id":"1NK9WQM7E3PDN316E1ZNZ868KNV","source":"legacy"}	@legacy/orders/closed	\N	\N	1798632241031	1798632241039
 \.
 COPY public.ek_pauses (name, actor, created_at) FROM stdin;
 \.
@@ -652,45 +652,45 @@ COPY public.ek_policy (id, body, version) FROM stdin;
 1	{"approvals_waived":true,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}}	1
 \.
 COPY public.ek_readings (source, name, part, due_at, rested_at, woken, lease, outcome, read_at, took_ms) FROM stdin;
-legacy		lag	1798632376722	1798632362009	0	\N	{"lag":"primary"}	1798632361707	14
-legacy	events	open	1798632376733	1798632361916	0	\N	"read"	1798632361723	9
-legacy	orders	open	1798632376746	1798632361966	0	\N	"read"	1798632361734	11
-legacy	orders	checks	1798632421758	1798632361912	0	\N	"read"	1798632361746	7
-legacy	orders	comparison	1798632376771	1798632362004	0	\N	"read"	1798632361759	11
-legacy	no_lines	rule	1798632421785	1798632362025	0	\N	"read"	1798632361773	12
-legacy	oversold	rule	1798632421804	1798632362116	0	\N	"read"	1798632361786	15
-legacy	paid_but_unpaid	rule	1798632421821	1798632362098	0	\N	"read"	1798632361806	13
-legacy	shipped_twice	rule	1798632421835	1798632362044	0	\N	"read"	1798632361823	10
-legacy	events	unmapped	1798632421851	1798632364405	0	\N	"read"	1798632361838	12
-legacy	orders	unmapped	1798632421870	1798632364505	0	\N	"read"	1798632361852	13
+legacy		lag	1798632376529	1798632361712	0	\N	{"lag":"primary"}	1798632361519	9
+legacy	events	open	1798632376546	1798632361732	0	\N	"read"	1798632361532	9
+legacy	orders	open	1798632376559	1798632361736	0	\N	"read"	1798632361547	8
+legacy	orders	checks	1798632421573	1798632361820	0	\N	"read"	1798632361560	12
+legacy	orders	comparison	1798632376592	1798632361760	0	\N	"read"	1798632361577	8
+legacy	no_lines	rule	1798632421612	1798632361973	0	\N	"read"	1798632361593	18
+legacy	oversold	rule	1798632421630	1798632361914	0	\N	"read"	1798632361615	14
+legacy	paid_but_unpaid	rule	1798632421644	1798632361907	0	\N	"read"	1798632361630	13
+legacy	shipped_twice	rule	1798632421659	1798632361935	0	\N	"read"	1798632361645	13
+legacy	events	unmapped	1798632421668	1798632363245	0	\N	"read"	1798632361660	7
+legacy	orders	unmapped	1798632421680	1798632363310	0	\N	"read"	1798632361671	8
 \.
 COPY public.ek_remotes (name, step_spec, listens, metadata_key, next_check_at, is_wanted, probed_at, took_ms, detail, bill_day, bill_due_at, bill_detail) FROM stdin;
 legacy	{"name":"payment","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}	1	\N	0	0	\N	\N	\N	\N	0	\N
-payments	{"name":"payment","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}	1	\N	1798632241338	0	\N	\N	\N	\N	0	\N
+payments	{"name":"payment","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}	1	\N	1798632241150	0	\N	\N	\N	\N	0	\N
 \.
 COPY public.ek_repairs (delivery_id, source, name, row_key, finding_id, version) FROM stdin;
 \.
 COPY public.ek_requests (request_key, operation, source, fingerprint, result, subject, created_at) FROM stdin;
-taken:Tclosed:42007654321987	book_payment	(watch)	5004e258da2505180e718acf2ad22c6a7fc9ab6f2e062009273158b2494c6e3b	1	\N	1798632181031
-Z8N7E9DTEBB5VQNMTHJB	act	console	9f055bee8a3cc1f8bf1dc8d7924a37c712de2727545c67caa069cb5110ae5257	{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798632181031
-W381HGQ10PNTZ6007G0R	act	console	6448fe71d47a42f906843f8547ad26253f6246ba0de249d27f479cfbf1a31873	{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798632181045
+taken:Tclosed:42007654321987	book_payment	(watch)	5004e258da2505180e718acf2ad22c6a7fc9ab6f2e062009273158b2494c6e3b	1	\N	1798632180811
+F1EEPSHERW7XNJHAYKTD	act	console	9f055bee8a3cc1f8bf1dc8d7924a37c712de2727545c67caa069cb5110ae5257	{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798632180811
+YHWSJK63RPY4JTXN29EF	act	console	6448fe71d47a42f906843f8547ad26253f6246ba0de249d27f479cfbf1a31873	{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}	\N	1798632180829
 \.
 COPY public.ek_saga_definitions (id, name, body, created_at) FROM stdin;
-d3e99fd1c459c4c43c45d8fd69d7dd28a1f6c116ecfd27202d442abaf7210a24	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798632000109
-d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798632000121
+d3e99fd1c459c4c43c45d8fd69d7dd28a1f6c116ecfd27202d442abaf7210a24	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798632000106
+d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837	refund	{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}	1798632000118
 \.
 COPY public.ek_saga_log (saga_id, line, step, action, happening, reference, remote_id, detail, took_ms, repeats, first_at, last_at) FROM stdin;
-1NK9WQNGCQGZF775X6T3MCS5507	1	reserve_refund	execute	succeeded	\N	\N	\N	\N	1	1798632181031	1798632181031
-1NK9WQNGCQGZF775X6T3MCS5507	2	refund	execute	succeeded	1NK9WQNGCQGZF775X6T3MCS550710	42015308643974	\N	0	1	1798632241254	1798632241254
+1NK9WQMPVWFGB9WZE3S1VYMCXAQ	1	reserve_refund	execute	succeeded	\N	\N	\N	\N	1	1798632180811	1798632180811
+1NK9WQMPVWFGB9WZE3S1VYMCXAQ	2	refund	execute	succeeded	1NK9WQMPVWFGB9WZE3S1VYMCXAQ10	42015308643974	\N	0	1	1798632241031	1798632241031
 \.
 COPY public.ek_sagas (id, name, saga_key, subject, definition_id, input, correlation_id, traceparent, created_at, progress, step, direction, state, cause, detail, risk, amount, unit, version, attempts, since, stuck_at, lane, due_at, lease, finished_at) FROM stdin;
-1NK9WQNGCQGZF775X6T3MCS5507	refund	1NK9WQN64QZ0HGYJAD6STTZGAQ0	@legacy/orders/closed	d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837	{"refund_id":"1NK9WQN64QZ0HGYJAD6STTZGAQ0","order_no":"@legacy/orders/closed","payment":"Tclosed","payment_id":"42007654321987","entry":1,"amount":{"value":800,"unit":"CNY"},"reason":null}	@legacy/orders/closed	\N	1798632181031	{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42015308643974","amount":{"value":800,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}	refund	forward	done	queued	\N	\N	800	CNY	4	1	1798632241254	1798632541254	refund/refund@payments	\N	\N	1798632241254
+1NK9WQMPVWFGB9WZE3S1VYMCXAQ	refund	1NK9WQM7E3PDN316E1ZNZ868KNV	@legacy/orders/closed	d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837	{"refund_id":"1NK9WQM7E3PDN316E1ZNZ868KNV","order_no":"@legacy/orders/closed","payment":"Tclosed","payment_id":"42007654321987","entry":1,"amount":{"value":800,"unit":"CNY"},"reason":null}	@legacy/orders/closed	\N	1798632180811	{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42015308643974","amount":{"value":800,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}	refund	forward	done	queued	\N	\N	800	CNY	4	1	1798632241031	1798632541031	refund/refund@payments	\N	\N	1798632241031
 \.
 COPY public.ek_samples (sampled_at, in_flight, in_doubt, backlog, stuck) FROM stdin;
 \.
 COPY public.ek_sessions (token_hash, user_name, expires_at) FROM stdin;
-e2fdf1c019568a3c608e8c2327af1d13b1371fa00bed33a5857e6482cb4232f1	admin	1798675380955
-390b29de4f6b35beb289fa3e33b57bd055a03c09c9989aaf3dd74664c9a46a39	admin	1798675380963
+95c381fcbd8830d9a7e3f156fa97e63e16f348bd8a4f2feb8632a57a788f7ca2	admin	1798675380759
+baa105f811e1d71dd0fa7e401f6f350e4c7ef0edbc6242dbc3beefb4035dbfdb	admin	1798675380764
 \.
 COPY public.ek_sign_ins (hash, attempts, last_at) FROM stdin;
 \.
@@ -698,7 +698,7 @@ COPY public.ek_sources (name, mapping, fingerprint, in_file, address, has_passwo
 legacy	[sources.legacy]\ntimezone = "Asia/Shanghai"\ntimeout = "30s"\nevery = "15s"\n\n[sources.legacy.extend]\n\n[[sources.legacy.tables]]\nname = "orders"\nkind = "order"\ntable = "shop_order"\nkey = ["order_sn"]\nwhere = "deleted = 0"\nsearch = ["phone"]\nshow = ["status", "created_at", "paid_at", "closed_at"]\n\n[[sources.legacy.tables.states]]\nstate = "waiting"\nlabel = "Unpaid"\nwhen = "status = 0"\npaid = false\nsince = []\n\n[[sources.legacy.tables.states]]\nstate = "running"\nlabel = "To ship"\nwhen = "status = 1"\npaid = true\nstuck_after = "2days"\n\n[[sources.legacy.tables.states.since]]\ncolumn = "paid_at"\n\n[[sources.legacy.tables.states]]\nstate = "done"\nlabel = "Shipped"\nwhen = "status IN (2, 3)"\npaid = true\nsince = []\n\n[[sources.legacy.tables.states]]\nstate = "undone"\nlabel = "Closed"\nwhen = "status = 4"\npaid = false\n\n[[sources.legacy.tables.states.since]]\ncolumn = "closed_at"\n\n[[sources.legacy.tables.since]]\ncolumn = "created_at"\n\n[sources.legacy.tables.amount]\ncolumn = "total"\ncurrency = "CNY"\nminor = false\n\n[sources.legacy.tables.steps]\ntable = "payment_attempt"\nof = ["order_sn"]\nname = ["channel"]\nstatus = "result"\n\n[sources.legacy.tables.steps.labels]\n\n[sources.legacy.tables.steps.at]\ncolumn = "tried_at"\n\n[sources.legacy.tables.check]\nremote = "payments"\nreference = "out_trade_no"\nafter = "15m"\nwithin = "7days"\npaid = false\n\n[sources.legacy.tables.check.statements.paid_at]\ncolumn = "paid_at"\n\n[[sources.legacy.tables.repairs]]\nname = "mark_paid"\nlabel = "Mark as paid"\nremote = "legacy"\nfor = ["paid_there"]\n\n[[sources.legacy.tables]]\nname = "events"\nkind = "message"\ntable = "outbox_event"\nkey = ["id"]\nattempts = "attempts"\nerror = "last_error"\nsearch = []\nshow = ["topic"]\n\n[[sources.legacy.tables.states]]\nstate = "waiting"\nlabel = "To send"\nwhen = "status = 'new'"\nsince = []\nstuck_after = "15m"\n\n[[sources.legacy.tables.states]]\nstate = "blocked"\nlabel = "Given up"\nwhen = "status = 'dead'"\nsince = []\n\n[[sources.legacy.tables.states]]\nstate = "done"\nlabel = "Sent"\nwhen = "status = 'sent'"\nsince = []\n\n[[sources.legacy.tables.since]]\ncolumn = "created_at"\n\n[sources.legacy.tables.order]\ncolumn = "order_sn"\n\n[[sources.legacy.tables.repairs]]\nname = "resend"\nlabel = "Send again"\nremote = "legacy"\nfor = []\n\n[[sources.legacy.rules]]\nname = "paid_but_unpaid"\nlabel = "Paid, but still unpaid"\nquery = """\nSELECT o.order_sn, o.total, p.tried_at AS paid_at\nFROM shop_order o JOIN payment_attempt p ON p.order_sn = o.order_sn\nWHERE o.status = 0 AND p.result = 'success'"""\nkey = []\nrisk = "undelivered"\nstuck_after = "2m"\nevery = "1m"\n\n[sources.legacy.rules.order]\ncolumn = "order_sn"\n\n[sources.legacy.rules.amount]\ncolumn = "total"\ncurrency = "CNY"\nminor = false\n\n[[sources.legacy.rules.repairs]]\nname = "mark_paid"\nlabel = "Mark as paid"\nremote = "legacy"\nfor = []\n\n[[sources.legacy.rules]]\nname = "shipped_twice"\nlabel = "Shipped twice"\nquery = "SELECT order_sn, COUNT(*) AS shipments FROM shipment GROUP BY order_sn HAVING COUNT(*) > 1"\nkey = []\nstuck_after = "0s"\nevery = "1m"\nrepairs = []\n\n[sources.legacy.rules.order]\ncolumn = "order_sn"\n\n[[sources.legacy.rules]]\nname = "oversold"\nlabel = "Oversold"\nquery = """\nSELECT s.sku, s.on_hand, SUM(l.quantity) AS to_ship\nFROM stock s JOIN order_line l ON l.sku = s.sku JOIN shop_order o ON o.order_sn = l.order_sn\nWHERE o.status = 1 GROUP BY s.sku, s.on_hand HAVING SUM(l.quantity) > s.on_hand"""\nkey = []\nstuck_after = "0s"\nevery = "1m"\nrepairs = []\n\n[[sources.legacy.rules]]\nname = "no_lines"\nlabel = "An order without lines"\nquery = """\nSELECT o.order_sn, o.total FROM shop_order o\nWHERE o.status IN (0, 1) AND NOT EXISTS (SELECT 1 FROM order_line l WHERE l.order_sn = o.order_sn)"""\nkey = []\nstuck_after = "0s"\nevery = "1m"\nrepairs = []\n\n[sources.legacy.rules.order]\ncolumn = "order_sn"\n	bf7a995589fcf8e093ed0beca330d61f8da1d9372f1c05bfca78be84e486a116	1	\N	0
 \.
 COPY public.ek_statement_mappings (name, body, created_at) FROM stdin;
-bank	{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}	1798632181067
+bank	{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}	1798632180854
 \.
 COPY public.ek_statement_parts (statement_id, line, body) FROM stdin;
 \.
@@ -716,12 +716,12 @@ COPY public.ek_subscriptions (name, topics) FROM stdin;
 evenkeel	["evenkeel.*"]
 \.
 COPY public.ek_users (name, role, password_hash, disabled, created_at) FROM stdin;
-viewer	viewer	\N	0	1798632180953
-support	support	\N	0	1798632180953
-finance	finance	\N	0	1798632180953
-operator	operator	\N	0	1798632180953
-approver	approver	\N	0	1798632180953
-admin	admin	\N	0	1798632180953
+viewer	viewer	\N	0	1798632180754
+support	support	\N	0	1798632180754
+finance	finance	\N	0	1798632180754
+operator	operator	\N	0	1798632180754
+approver	approver	\N	0	1798632180754
+admin	admin	\N	0	1798632180754
 \.
 COPY public.ek_watched (source, name, row_key, part, digest, weight, case_key, kind, label, state, since, not_before, stuck_at, amount, unit, risk) FROM stdin;
 legacy	orders	slow	open	d1f0c8dba654bbfd780afe405ae51178	1	@legacy/orders/slow	order	To ship	running	1797732000000	\N	1797904800000	42800	CNY	undelivered
@@ -861,7 +861,7 @@ CREATE UNIQUE INDEX ek_deliveries_stream ON public.ek_deliveries USING btree (la
 CREATE INDEX ek_differences_case ON public.ek_differences USING btree (case_key);
 CREATE INDEX ek_differences_due ON public.ek_differences USING btree (due_at) WHERE (due_at IS NOT NULL);
 CREATE INDEX ek_differences_open ON public.ek_differences USING btree (since) WHERE (finished_at IS NULL);
-CREATE UNIQUE INDEX ek_differences_party ON public.ek_differences USING btree (party, remote);
+CREATE UNIQUE INDEX ek_differences_party ON public.ek_differences USING btree (party, remote, case_key);
 CREATE INDEX ek_entries_account ON public.ek_entries USING btree (account, created_at, id);
 CREATE UNIQUE INDEX ek_entries_original ON public.ek_entries USING btree (original_id, kind, request_key) WHERE (original_id IS NOT NULL);
 CREATE INDEX ek_entries_subject ON public.ek_entries USING btree (subject) WHERE (subject IS NOT NULL);

@@ -1,7 +1,7 @@
 PRAGMA foreign_keys=OFF;
 BEGIN TRANSACTION;
 CREATE TABLE ek_migrations (version BIGINT PRIMARY KEY, checksum VARCHAR(64) NOT NULL, applied_at BIGINT NOT NULL);
-INSERT INTO ek_migrations VALUES(1,'9c85880c2b4be61c77a906d9456b2300c0987427a23a3c9c32db0ddbe4df8100',1798803468716);
+INSERT INTO ek_migrations VALUES(1,'fe54e4b71dd3eef5bc14833c591ee3a347b80e4b2329f26750b6eda805612a39',1798883191080);
 CREATE TABLE ek_requests (
     request_key TEXT NOT NULL,
     operation   TEXT NOT NULL,
@@ -12,9 +12,9 @@ CREATE TABLE ek_requests (
     created_at  INTEGER NOT NULL,
     PRIMARY KEY (request_key, operation, source)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_requests VALUES('CQ9WXGCENMWGS5WVB09V','act','console','9f055bee8a3cc1f8bf1dc8d7924a37c712de2727545c67caa069cb5110ae5257','{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798632180162);
-INSERT INTO ek_requests VALUES('EW1HTNAQQ3CPXJ35F3YY','act','console','6448fe71d47a42f906843f8547ad26253f6246ba0de249d27f479cfbf1a31873','{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798632180167);
-INSERT INTO ek_requests VALUES('taken:Tclosed:42007654321987','book_payment','(watch)','5004e258da2505180e718acf2ad22c6a7fc9ab6f2e062009273158b2494c6e3b','1',NULL,1798632180162);
+INSERT INTO ek_requests VALUES('DCX9TT2P34HE4KKGTJ6D','act','console','9f055bee8a3cc1f8bf1dc8d7924a37c712de2727545c67caa069cb5110ae5257','{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798632180181);
+INSERT INTO ek_requests VALUES('XF5XY1422DT2CCJ9ET07','act','console','6448fe71d47a42f906843f8547ad26253f6246ba0de249d27f479cfbf1a31873','{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798632180189);
+INSERT INTO ek_requests VALUES('taken:Tclosed:42007654321987','book_payment','(watch)','5004e258da2505180e718acf2ad22c6a7fc9ab6f2e062009273158b2494c6e3b','1',NULL,1798632180181);
 CREATE TABLE ek_accounts (
     name        TEXT PRIMARY KEY,
     unit        TEXT NOT NULL,
@@ -36,8 +36,8 @@ CREATE TABLE ek_entries (
     original_id INTEGER,
     created_at  INTEGER NOT NULL
 ) STRICT;
-INSERT INTO ek_entries VALUES(1,'taken:Tclosed:42007654321987',42800,'CNY','payment','unpaid',1,'@legacy/orders/closed',NULL,NULL,1798632180162);
-INSERT INTO ek_entries VALUES(2,'taken:Tclosed:42007654321987',-800,'CNY','refund','1NK9WQMH1RJ6GH13SA8K2AZBM9B10',1,'@legacy/orders/closed','1NK9WQMH1RJ6GH13SA8K2AZBM9B',1,1798632240196);
+INSERT INTO ek_entries VALUES(1,'taken:Tclosed:42007654321987',42800,'CNY','payment','unpaid',1,'@legacy/orders/closed',NULL,NULL,1798632180181);
+INSERT INTO ek_entries VALUES(2,'taken:Tclosed:42007654321987',-800,'CNY','refund','1NK9WQM2CHMTGWT47VVN6WYVGC210',1,'@legacy/orders/closed','1NK9WQM2CHMTGWT47VVN6WYVGC2',1,1798632240238);
 CREATE TABLE ek_entry_returns (
     entry_id INTEGER PRIMARY KEY,
     cap      INTEGER NOT NULL,
@@ -60,7 +60,7 @@ CREATE TABLE ek_outbox (
     created_at     INTEGER NOT NULL DEFAULT (CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)),
     routed_at      INTEGER
 ) STRICT;
-INSERT INTO ek_outbox VALUES(1,'1NK9WSGRWC875PWHF2HARDE17TA','watched.refunded','@legacy/orders/closed','@legacy/orders/closed','{"amount":800,"currency":"CNY","order_no":"closed","reason":null,"refund_id":"1NK9WQMEGC7ZVFPPH7SNP2FJAF4","source":"legacy"}','@legacy/orders/closed',NULL,NULL,1798632240196,1798632240198);
+INSERT INTO ek_outbox VALUES(1,'1NK9WSG8SRGQCH9V11CCFRJB83S','watched.refunded','@legacy/orders/closed','@legacy/orders/closed','{"amount":800,"currency":"CNY","order_no":"closed","reason":null,"refund_id":"1NK9WQMB303YG1MBX6D5PANXXXA","source":"legacy"}','@legacy/orders/closed',NULL,NULL,1798632240238,1798632240240);
 CREATE TABLE ek_subscriptions (
     name   TEXT PRIMARY KEY,
     topics TEXT NOT NULL
@@ -99,8 +99,8 @@ CREATE TABLE ek_saga_definitions (
     body       TEXT NOT NULL,
     created_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_saga_definitions VALUES('d3e99fd1c459c4c43c45d8fd69d7dd28a1f6c116ecfd27202d442abaf7210a24','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798632000029);
-INSERT INTO ek_saga_definitions VALUES('d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798632000029);
+INSERT INTO ek_saga_definitions VALUES('d3e99fd1c459c4c43c45d8fd69d7dd28a1f6c116ecfd27202d442abaf7210a24','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798632000021);
+INSERT INTO ek_saga_definitions VALUES('d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798632000022);
 CREATE TABLE ek_sagas (
     id             TEXT PRIMARY KEY,
     name           TEXT NOT NULL,
@@ -129,7 +129,7 @@ CREATE TABLE ek_sagas (
     lease          INTEGER,
     finished_at    INTEGER
 ) STRICT;
-INSERT INTO ek_sagas VALUES('1NK9WQMH1RJ6GH13SA8K2AZBM9B','refund','1NK9WQMEGC7ZVFPPH7SNP2FJAF4','@legacy/orders/closed','d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837','{"refund_id":"1NK9WQMEGC7ZVFPPH7SNP2FJAF4","order_no":"@legacy/orders/closed","payment":"Tclosed","payment_id":"42007654321987","entry":1,"amount":{"value":800,"unit":"CNY"},"reason":null}','@legacy/orders/closed',NULL,1798632180162,'{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42015308643974","amount":{"value":800,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','refund','forward','done','queued',NULL,NULL,800,'CNY',4,1,1798632240196,1798632540196,'refund/refund@payments',NULL,NULL,1798632240196);
+INSERT INTO ek_sagas VALUES('1NK9WQM2CHMTGWT47VVN6WYVGC2','refund','1NK9WQMB303YG1MBX6D5PANXXXA','@legacy/orders/closed','d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837','{"refund_id":"1NK9WQMB303YG1MBX6D5PANXXXA","order_no":"@legacy/orders/closed","payment":"Tclosed","payment_id":"42007654321987","entry":1,"amount":{"value":800,"unit":"CNY"},"reason":null}','@legacy/orders/closed',NULL,1798632180181,'{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42015308643974","amount":{"value":800,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','refund','forward','done','queued',NULL,NULL,800,'CNY',4,1,1798632240238,1798632540238,'refund/refund@payments',NULL,NULL,1798632240238);
 CREATE TABLE ek_saga_log (
     saga_id   TEXT NOT NULL,
     line      INTEGER NOT NULL,
@@ -145,8 +145,8 @@ CREATE TABLE ek_saga_log (
     last_at   INTEGER NOT NULL,
     PRIMARY KEY (saga_id, line)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_saga_log VALUES('1NK9WQMH1RJ6GH13SA8K2AZBM9B',1,'reserve_refund','execute','succeeded',NULL,NULL,NULL,NULL,1,1798632180162,1798632180162);
-INSERT INTO ek_saga_log VALUES('1NK9WQMH1RJ6GH13SA8K2AZBM9B',2,'refund','execute','succeeded','1NK9WQMH1RJ6GH13SA8K2AZBM9B10','42015308643974',NULL,0,1,1798632240196,1798632240196);
+INSERT INTO ek_saga_log VALUES('1NK9WQM2CHMTGWT47VVN6WYVGC2',1,'reserve_refund','execute','succeeded',NULL,NULL,NULL,NULL,1,1798632180181,1798632180181);
+INSERT INTO ek_saga_log VALUES('1NK9WQM2CHMTGWT47VVN6WYVGC2',2,'refund','execute','succeeded','1NK9WQM2CHMTGWT47VVN6WYVGC210','42015308643974',NULL,0,1,1798632240238,1798632240238);
 CREATE TABLE ek_attestations (
     id          INTEGER PRIMARY KEY,
     saga_id     TEXT NOT NULL,
@@ -204,12 +204,12 @@ CREATE TABLE ek_users (
     disabled      INTEGER NOT NULL DEFAULT 0,
     created_at    INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_users VALUES('admin','admin',NULL,0,1798632180150);
-INSERT INTO ek_users VALUES('approver','approver',NULL,0,1798632180150);
-INSERT INTO ek_users VALUES('finance','finance',NULL,0,1798632180150);
-INSERT INTO ek_users VALUES('operator','operator',NULL,0,1798632180150);
-INSERT INTO ek_users VALUES('support','support',NULL,0,1798632180150);
-INSERT INTO ek_users VALUES('viewer','viewer',NULL,0,1798632180150);
+INSERT INTO ek_users VALUES('admin','admin',NULL,0,1798632180162);
+INSERT INTO ek_users VALUES('approver','approver',NULL,0,1798632180162);
+INSERT INTO ek_users VALUES('finance','finance',NULL,0,1798632180162);
+INSERT INTO ek_users VALUES('operator','operator',NULL,0,1798632180162);
+INSERT INTO ek_users VALUES('support','support',NULL,0,1798632180162);
+INSERT INTO ek_users VALUES('viewer','viewer',NULL,0,1798632180162);
 CREATE TABLE ek_sign_ins (
     hash     TEXT PRIMARY KEY,
     attempts INTEGER NOT NULL,
@@ -220,8 +220,8 @@ CREATE TABLE ek_sessions (
     user_name  TEXT NOT NULL,
     expires_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_sessions VALUES('09595b7bf7ca7975c114453916b1494c73fd27651835553695137331d055faee','admin',1798675380153);
-INSERT INTO ek_sessions VALUES('6ddc9d537ef13d79ea63f7ad3915fb5f940ebc4f86cb04d942d05f0250c3f182','admin',1798675380151);
+INSERT INTO ek_sessions VALUES('7e4b65d7dbdb6c7976b260d6c0dd00d34ca43079222e64f23d558a3a5a64722f','admin',1798675380165);
+INSERT INTO ek_sessions VALUES('8102b85359685a2efa2a535d725aff74aabe56bc214653d4457f57727a72abd8','admin',1798675380163);
 CREATE TABLE ek_policy (
     id      INTEGER PRIMARY KEY,
     body    TEXT NOT NULL,
@@ -251,26 +251,26 @@ CREATE TABLE ek_audit (
     event      TEXT NOT NULL,
     hash       TEXT NOT NULL
 ) STRICT;
-INSERT INTO ek_audit VALUES(1,1798632000021,'test',NULL,'settings','{"limit_set":{"unit":"CNY","per_order":100000,"per_day":1000000,"before":null}}','8b781de977e5f1980661c9e9de89cc69a474bf16feac2d75598feeb04a83cf49');
-INSERT INTO ek_audit VALUES(2,1798632180150,'test',NULL,'settings','{"user_added":{"name":"viewer","role":"viewer"}}','bebb621177d6cba2fe3d341123b2fae1e885dfc72169fc37b920b6eaa82c552e');
-INSERT INTO ek_audit VALUES(3,1798632180150,'test',NULL,'settings','{"user_added":{"name":"support","role":"support"}}','2b6c97e2491131c722b9e0aaa60ce734eccc6a98f48b392550666eb219f47857');
-INSERT INTO ek_audit VALUES(4,1798632180150,'test',NULL,'settings','{"user_added":{"name":"finance","role":"finance"}}','f69371cdad174a42e317c1145a5a0f53ae69d8dbc45a7593ba7e6813f4e74a3f');
-INSERT INTO ek_audit VALUES(5,1798632180150,'test',NULL,'settings','{"user_added":{"name":"operator","role":"operator"}}','a9da17df5f540e056cf2c7f945442f1d0799a5f82401b4a7c508665b9c3863bb');
-INSERT INTO ek_audit VALUES(6,1798632180150,'test',NULL,'settings','{"user_added":{"name":"approver","role":"approver"}}','82425684591e221f246c893a4f3ced2d3fcf03cea91919606d3cba0e2d3ea2f3');
-INSERT INTO ek_audit VALUES(7,1798632180150,'test',NULL,'settings','{"user_added":{"name":"admin","role":"admin"}}','fec8b460669d5bb4442890edb18dd878999085adc09674579f5df84e64995b12');
-INSERT INTO ek_audit VALUES(8,1798632180151,'admin',NULL,'sign_in','"signed_in"','6ec0dba670ba2a64d1c5a16c255ab8f4785a451e0ba3f9993a492fcf4985f054');
-INSERT INTO ek_audit VALUES(9,1798632180153,'admin',NULL,'sign_in','"signed_in"','7af70876dc65fd66a94990d0b47d1e1c41573a8f368ced31e681f997c3d18fb7');
-INSERT INTO ek_audit VALUES(10,1798632180162,'admin','@legacy/orders/closed','refund','{"acted":{"command":"CQ9WXGCENMWGS5WVB09V","deed":{"refund":{"check":1,"amount":800}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','e3bcbe7746ec47347671d1c9d09b1fd2361a9b8fff94a68fdaece83566efba21');
-INSERT INTO ek_audit VALUES(11,1798632180167,'admin','@legacy/orders/closed','assignment','{"acted":{"command":"EW1HTNAQQ3CPXJ35F3YY","deed":{"assign":{"case":"@legacy/orders/closed","to":"admin"}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','e89c7cf8f646381e60c5799e1004c30f1501efeabd650448d8d1fe3f03fb9171');
-INSERT INTO ek_audit VALUES(12,1798632180171,'admin',NULL,'steering','{"bulk_started":{"bulk":"1NK9WQMTVKCN1YS9HXN78GDT429","action":"check","records":1,"reason":"it is back"}}','70383d2ab17294b7fb47d10e437c11671eaad34f63944d3fe379abae7e5dc4b0');
-INSERT INTO ek_audit VALUES(13,1798632180172,'admin',NULL,'statement','{"mapping_set":{"name":"bank","mapping":{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}}}','7fdd00b04a6fe55715b1047e2f6dc7ce97d805266bec437bc82adeaa8e9466b7');
-INSERT INTO ek_audit VALUES(14,1798632180173,'admin',NULL,'settings','{"policy_set":{"before":{"approvals_waived":false,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}},"after":{"approvals_waived":true,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}}}}','c2c6c0c71c9066cc1f5f194cdb5ab5d509206881fba156a353b26f68d8ec22a8');
+INSERT INTO ek_audit VALUES(1,1798632000019,'test',NULL,'settings','{"limit_set":{"unit":"CNY","per_order":100000,"per_day":1000000,"before":null}}','dc3240ac6e0a6dba5eb4a0bcd8efa5d6f9841d310a7b919a3e9fb9abbcda2868');
+INSERT INTO ek_audit VALUES(2,1798632180162,'test',NULL,'settings','{"user_added":{"name":"viewer","role":"viewer"}}','eda5360b5b14ddf191424bf35e2892b32aaaaadd00d204b2b8f7e37e35b43edf');
+INSERT INTO ek_audit VALUES(3,1798632180162,'test',NULL,'settings','{"user_added":{"name":"support","role":"support"}}','9c041d610e0a49e99f0c7d0733ab656217f695b82f20c767f0227b89c5951c90');
+INSERT INTO ek_audit VALUES(4,1798632180162,'test',NULL,'settings','{"user_added":{"name":"finance","role":"finance"}}','030708de85579bcd7ab5702602329388fc98b09b1954891e764fd44ec59d5e60');
+INSERT INTO ek_audit VALUES(5,1798632180162,'test',NULL,'settings','{"user_added":{"name":"operator","role":"operator"}}','4caac8c48fe22fb997fd87b74d634da52d4bb872a24ba544d9493f01c5c0c7ce');
+INSERT INTO ek_audit VALUES(6,1798632180162,'test',NULL,'settings','{"user_added":{"name":"approver","role":"approver"}}','0e66c61fe3738d3ba872493357daa6307db631f55944e66a3c24099164a5fdcc');
+INSERT INTO ek_audit VALUES(7,1798632180162,'test',NULL,'settings','{"user_added":{"name":"admin","role":"admin"}}','755aacdbacabf3ef9782a9250927939b64efc24df305858e686f420586be30a5');
+INSERT INTO ek_audit VALUES(8,1798632180163,'admin',NULL,'sign_in','"signed_in"','38d3f0e7e61fcac789188b54200d9ab5bc482263c08b829ef1f8da7add93b109');
+INSERT INTO ek_audit VALUES(9,1798632180165,'admin',NULL,'sign_in','"signed_in"','196bd9311116a1f67e91f26f01b7b8c3fdc8b6406121bdb0c71fb3f9189d0c68');
+INSERT INTO ek_audit VALUES(10,1798632180181,'admin','@legacy/orders/closed','refund','{"acted":{"command":"DCX9TT2P34HE4KKGTJ6D","deed":{"refund":{"check":1,"amount":800}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:Tclosed:42007654321987","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','bbea00cc84f1d3d5e723a11bf4fd94d4689f493cbd58b209b8904ef34f963d8d');
+INSERT INTO ek_audit VALUES(11,1798632180189,'admin','@legacy/orders/closed','assignment','{"acted":{"command":"XF5XY1422DT2CCJ9ET07","deed":{"assign":{"case":"@legacy/orders/closed","to":"admin"}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','343eb23e706919bdf4801c0ea7d27cbb965634928d43f0940d5a5cc5716365c7');
+INSERT INTO ek_audit VALUES(12,1798632180198,'admin',NULL,'steering','{"bulk_started":{"bulk":"1NK9WQMK8MXJGW912MWNDSRZ5AX","action":"check","records":1,"reason":"it is back"}}','871811bc2c91aed47ec4a8875539160dd50f4242094b0300ed4812cddbc6cb4a');
+INSERT INTO ek_audit VALUES(13,1798632180200,'admin',NULL,'statement','{"mapping_set":{"name":"bank","mapping":{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}}}','780899f5763c90e6295a2f345ec2abdc93b8de3ab2e29c33b4e5f4d9983d2f13');
+INSERT INTO ek_audit VALUES(14,1798632180202,'admin',NULL,'settings','{"policy_set":{"before":{"approvals_waived":false,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}},"after":{"approvals_waived":true,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}}}}','cdb88337f6f78e06b187fb1f4625148db0c0806a0ddc7b520cfee57e408f6123');
 CREATE TABLE ek_audit_head (
     id   INTEGER PRIMARY KEY,
     seq  INTEGER NOT NULL,
     hash TEXT NOT NULL
 ) STRICT;
-INSERT INTO ek_audit_head VALUES(1,14,'c2c6c0c71c9066cc1f5f194cdb5ab5d509206881fba156a353b26f68d8ec22a8');
+INSERT INTO ek_audit_head VALUES(1,14,'cdb88337f6f78e06b187fb1f4625148db0c0806a0ddc7b520cfee57e408f6123');
 CREATE TABLE ek_samples (
     sampled_at INTEGER PRIMARY KEY,
     in_flight  INTEGER NOT NULL,
@@ -304,7 +304,7 @@ CREATE TABLE ek_bulks (
     due_at      INTEGER,
     finished_at INTEGER
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_bulks VALUES('1NK9WQMTVKCN1YS9HXN78GDT429','admin','check',1,1798632180170,1798632180171,NULL,'[["answered",1]]',NULL,1798632300360);
+INSERT INTO ek_bulks VALUES('1NK9WQMK8MXJGW912MWNDSRZ5AX','admin','check',1,1798632180196,1798632180198,NULL,'[["answered",1]]',NULL,1798632300311);
 CREATE TABLE ek_bulk_records (
     bulk_id  TEXT NOT NULL,
     line     INTEGER NOT NULL,
@@ -316,7 +316,7 @@ CREATE TABLE ek_bulk_records (
     detail   TEXT,
     PRIMARY KEY (bulk_id, line)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_bulk_records VALUES('1NK9WQMTVKCN1YS9HXN78GDT429',1,'@legacy/orders/slow','{"row":{"source":"legacy","table":"orders","key":"slow"}}',0,1798632240193,'answered',NULL);
+INSERT INTO ek_bulk_records VALUES('1NK9WQMK8MXJGW912MWNDSRZ5AX',1,'@legacy/orders/slow','{"row":{"source":"legacy","table":"orders","key":"slow"}}',0,1798632240234,'answered',NULL);
 CREATE TABLE ek_alerts (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     body        TEXT NOT NULL,
@@ -347,7 +347,7 @@ CREATE TABLE ek_remotes (
     bill_detail   TEXT
 ) STRICT, WITHOUT ROWID;
 INSERT INTO ek_remotes VALUES('legacy','{"name":"payment","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL);
-INSERT INTO ek_remotes VALUES('payments','{"name":"payment","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,1798632240210,0,NULL,NULL,NULL,NULL,0,NULL);
+INSERT INTO ek_remotes VALUES('payments','{"name":"payment","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,1798632240251,0,NULL,NULL,NULL,NULL,0,NULL);
 CREATE TABLE ek_sources (
     name         TEXT PRIMARY KEY,
     mapping      TEXT NOT NULL,
@@ -370,17 +370,17 @@ CREATE TABLE ek_readings (
     took_ms   INTEGER,
     PRIMARY KEY (source, name, part)
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_readings VALUES('legacy','','lag',1798632375370,1798632360373,0,NULL,'{"lag":"primary"}',1798632360370,0);
-INSERT INTO ek_readings VALUES('legacy','events','open',1798632375371,1798632360377,0,NULL,'"read"',1798632360370,0);
-INSERT INTO ek_readings VALUES('legacy','events','unmapped',1798632420384,1798632360624,0,NULL,'"read"',1798632360383,1);
-INSERT INTO ek_readings VALUES('legacy','no_lines','rule',1798632420377,1798632360395,0,NULL,'"read"',1798632360376,0);
-INSERT INTO ek_readings VALUES('legacy','orders','checks',1798632420373,1798632360389,0,NULL,'"read"',1798632360372,0);
-INSERT INTO ek_readings VALUES('legacy','orders','comparison',1798632375375,1798632360391,0,NULL,'"read"',1798632360374,0);
-INSERT INTO ek_readings VALUES('legacy','orders','open',1798632375372,1798632360381,0,NULL,'"read"',1798632360371,0);
-INSERT INTO ek_readings VALUES('legacy','orders','unmapped',1798632420386,1798632360571,0,NULL,'"read"',1798632360384,0);
-INSERT INTO ek_readings VALUES('legacy','oversold','rule',1798632420379,1798632360402,0,NULL,'"read"',1798632360377,1);
-INSERT INTO ek_readings VALUES('legacy','paid_but_unpaid','rule',1798632420381,1798632360404,0,NULL,'"read"',1798632360379,1);
-INSERT INTO ek_readings VALUES('legacy','shipped_twice','rule',1798632420382,1798632360405,0,NULL,'"read"',1798632360381,1);
+INSERT INTO ek_readings VALUES('legacy','','lag',1798632375319,1798632360335,0,NULL,'{"lag":"primary"}',1798632360317,0);
+INSERT INTO ek_readings VALUES('legacy','events','open',1798632375321,1798632360332,0,NULL,'"read"',1798632360319,0);
+INSERT INTO ek_readings VALUES('legacy','events','unmapped',1798632420347,1798632360982,0,NULL,'"read"',1798632360343,3);
+INSERT INTO ek_readings VALUES('legacy','no_lines','rule',1798632420334,1798632360349,0,NULL,'"read"',1798632360333,0);
+INSERT INTO ek_readings VALUES('legacy','orders','checks',1798632420328,1798632360344,0,NULL,'"read"',1798632360326,0);
+INSERT INTO ek_readings VALUES('legacy','orders','comparison',1798632375332,1798632360347,0,NULL,'"read"',1798632360329,0);
+INSERT INTO ek_readings VALUES('legacy','orders','open',1798632375325,1798632360341,0,NULL,'"read"',1798632360323,0);
+INSERT INTO ek_readings VALUES('legacy','orders','unmapped',1798632420351,1798632360901,0,NULL,'"read"',1798632360348,2);
+INSERT INTO ek_readings VALUES('legacy','oversold','rule',1798632420336,1798632360351,0,NULL,'"read"',1798632360334,0);
+INSERT INTO ek_readings VALUES('legacy','paid_but_unpaid','rule',1798632420338,1798632360356,0,NULL,'"read"',1798632360336,0);
+INSERT INTO ek_readings VALUES('legacy','shipped_twice','rule',1798632420343,1798632360357,0,NULL,'"read"',1798632360339,0);
 CREATE TABLE ek_watched (
     source     TEXT NOT NULL,
     name       TEXT NOT NULL,
@@ -426,8 +426,8 @@ CREATE TABLE ek_checks (
     due_at        INTEGER,
     lease         INTEGER
 ) STRICT;
-INSERT INTO ek_checks VALUES(1,'legacy','orders','closed','Tclosed','@legacy/orders/closed','payments',2,'{"state":"undone","label":"Closed","paid":false,"amount":{"value":42800,"unit":"CNY"},"since":1798628400000,"held_since":1798632060066,"is_lost":false}','{"succeeded":{"id":"42007654321987","amount":{"value":42800,"unit":"CNY"}}}','succeeded','42007654321987',NULL,1798632060081,1798632060082,NULL,1799233200000,NULL,9007199254740991,1798632360374,0,NULL,NULL);
-INSERT INTO ek_checks VALUES(3,'legacy','orders','slow','Tslow','@legacy/orders/slow','payments',1,'{"state":"running","label":"To ship","paid":true,"amount":{"value":42800,"unit":"CNY"},"since":1797732000000,"held_since":1798632240205,"is_lost":false}','"not_found"','not_found',NULL,NULL,1798632240209,1798632240210,NULL,1798336800000,NULL,NULL,NULL,0,NULL,NULL);
+INSERT INTO ek_checks VALUES(1,'legacy','orders','closed','Tclosed','@legacy/orders/closed','payments',2,'{"state":"undone","label":"Closed","paid":false,"amount":{"value":42800,"unit":"CNY"},"since":1798628400000,"held_since":1798632060054,"is_lost":false}','{"succeeded":{"id":"42007654321987","amount":{"value":42800,"unit":"CNY"}}}','succeeded','42007654321987',NULL,1798632060077,1798632060082,NULL,1799233200000,NULL,9007199254740991,1798632360329,0,NULL,NULL);
+INSERT INTO ek_checks VALUES(3,'legacy','orders','slow','Tslow','@legacy/orders/slow','payments',1,'{"state":"running","label":"To ship","paid":true,"amount":{"value":42800,"unit":"CNY"},"since":1797732000000,"held_since":1798632240246,"is_lost":false}','"not_found"','not_found',NULL,NULL,1798632240250,1798632240252,NULL,1798336800000,NULL,NULL,NULL,0,NULL,NULL);
 CREATE TABLE ek_findings (
     id          INTEGER PRIMARY KEY,
     source      TEXT NOT NULL,
@@ -507,7 +507,7 @@ CREATE TABLE ek_statement_mappings (
     body       TEXT NOT NULL,
     created_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-INSERT INTO ek_statement_mappings VALUES('bank','{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}',1798632180172);
+INSERT INTO ek_statement_mappings VALUES('bank','{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}',1798632180200);
 CREATE TABLE ek_statement_turns (
     name   TEXT PRIMARY KEY,
     lease  INTEGER,
@@ -594,7 +594,7 @@ CREATE INDEX ek_statement_rows_charge_id ON ek_statement_rows (charge_id) WHERE 
 CREATE INDEX ek_statement_rows_file ON ek_statement_rows (statement_id, id);
 CREATE UNIQUE INDEX ek_statement_repeats_row ON ek_statement_repeats (row_id, statement_id);
 CREATE INDEX ek_statement_repeats_file ON ek_statement_repeats (statement_id);
-CREATE UNIQUE INDEX ek_differences_party ON ek_differences (party, remote);
+CREATE UNIQUE INDEX ek_differences_party ON ek_differences (party, remote, case_key);
 CREATE INDEX ek_differences_case ON ek_differences (case_key);
 CREATE INDEX ek_differences_due ON ek_differences (due_at) WHERE due_at IS NOT NULL;
 CREATE INDEX ek_differences_open ON ek_differences (since) WHERE finished_at IS NULL;

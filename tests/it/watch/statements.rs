@@ -14,6 +14,7 @@ on_every_engine!(
     a_missing_payment_that_a_later_file_lists_under_another_number_is_no_longer_missing,
     a_deposit_and_its_balance_are_not_one_order_paid_twice,
     each_of_an_order_s_payments_is_compared_with_its_own_refunds,
+    each_of_an_order_s_payments_has_a_difference_and_a_write_off_of_its_own,
     numbers_that_end_in_zeros_are_rounded_only_if_the_books_lack_them,
     a_number_that_is_rounded_to_another_order_s_is_not_matched,
 );
@@ -140,6 +141,30 @@ async fn each_of_an_order_s_payments_is_compared_with_its_own_refunds(store: &St
     legacy.staff(Role::Finance).await.hand_in("export.csv", &stripe_export(&rows)).await;
     legacy.work(MINUTE).await;
     assert_eq!(differences(store).await, [(super::case_key("deposit"), Discrepancy::RefundedThere, 1000)]);
+    legacy.finish().await;
+}
+
+async fn each_of_an_order_s_payments_has_a_difference_and_a_write_off_of_its_own(store: &Store) {
+    let legacy = Legacy::new(store).await;
+    for (number, payment, total) in [("deposit", "pi_1", 30), ("balance", "pi_2", 70)] {
+        legacy.order(number, SHIPPED, "30 18:00").await;
+        legacy.set(number, &format!("out_trade_no = '{payment}', total = {total}")).await;
+    }
+    let (finance, rows) = (legacy.staff(Role::Finance).await, [(1, "29.00", "1001", ""), (2, "68.00", "1001", "")]);
+    finance.hand_in("export.csv", &stripe_export(&rows)).await;
+    legacy.work(MINUTE).await;
+    let short = |number, by| (super::case_key(number), Discrepancy::OtherAmount, by);
+    assert_eq!(differences(store).await, [short("balance", 200), short("deposit", 100)]);
+    let hits = finance.ask(ask::Search { text: "pi_2".into() }).await.unwrap();
+    assert!(hits.iter().any(|hit| hit.case == super::case_key("balance")), "{hits:?}");
+
+    legacy.staff(Role::Operator).await.take(&super::case_key("deposit"), "write_off", |deed| deed).await;
+    assert!(matches!(legacy.staff(Role::Approver).await.approve().await, Acted::Applied(_)));
+    legacy.work(MINUTE * 10).await;
+    assert_eq!(differences(store).await, [short("balance", 200)]);
+    legacy.set("balance", "total = 68").await;
+    legacy.work(MINUTE * 10).await;
+    assert_eq!(differences(store).await, []);
     legacy.finish().await;
 }
 

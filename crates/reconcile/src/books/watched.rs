@@ -75,29 +75,31 @@ impl Watched {
         let cases = &Vec::from_iter(cases.map(String::as_str));
         let money =
             if cases.is_empty() { HashMap::new() } else { db.snapshot(|tx| Box::pin(money(tx, cases))).await? };
-        let part = |party: &str, Payment { numbers, sales, cases }: Payment<'_>| {
+        let part = |Payment { numbers, sales, cases }: Payment<'_>| {
             let ours = Vec::from_iter(cases.iter().filter_map(|case| money.get(case)).map(|it| booked(it, coverage)));
             let sum = |part: fn(&Here) -> i64| ours.iter().map(part).sum::<i64>();
             let mut here = Here { given_back: sum(|it| it.refunded), ..believed(&sales, coverage) };
             here.refunds_due = here.refunds_due.max(sum(|it| it.refunds_due));
             here.refunding += sum(|it| it.refunding);
-            Part { case: cases.into_iter().next().unwrap_or_else(|| party.into()), here, numbers }
+            Part { case: cases.into_iter().next().unwrap_or_default(), here, numbers }
         };
         let known = found.into_iter().filter(|(_, payments)| !payments.is_empty());
-        Ok(known.map(|(party, all)| (party.into(), all.into_iter().map(|it| part(party, it)).collect())).collect())
+        Ok(known.map(|(party, all)| (party.into(), all.into_iter().map(part).collect())).collect())
     }
 }
 
 struct Payment<'s> {
     numbers: Vec<String>,
     sales: Vec<&'s Sale>,
+    /// Never empty: rows that name no case have the party's.
     cases: BTreeSet<String>,
 }
 
 impl<'s> Payment<'s> {
-    fn new(numbers: Vec<String>, sales: impl IntoIterator<Item = &'s Sale>) -> Self {
+    fn new(party: &str, numbers: Vec<String>, sales: impl IntoIterator<Item = &'s Sale>) -> Self {
         let sales = Vec::from_iter(sales);
-        let cases = sales.iter().filter_map(|sale| sale.row.case.as_ref()).map(ToString::to_string).collect();
+        let mut cases = BTreeSet::from_iter(sales.iter().filter_map(|sale| Some(sale.row.case.as_ref()?.to_string())));
+        cases.extend(cases.is_empty().then(|| party.into()));
         Self { numbers, sales, cases }
     }
 }
@@ -106,22 +108,24 @@ impl<'s> Payment<'s> {
 /// They count as one if a statement's row, or a refund in the ledger, might belong to either.
 fn payments_of<'s>((party, rows): &Numbered<'_>, sales: &'s HashMap<String, Vec<Sale>>) -> Vec<Payment<'s>> {
     if let Some(sales) = sales.get(*party) {
-        return vec![Payment::new(Vec::new(), sales)];
+        return vec![Payment::new(party, Vec::new(), sales)];
     }
     let own = |numbers: &Vec<&str>| Vec::from_iter(numbers.iter().filter(|it| *it != party).map(ToString::to_string));
     let (mut rows, mut found) = (Vec::from_iter(rows.iter().map(own)), Vec::<Payment<'s>>::new());
     let has_a_bare_row = rows.iter().any(Vec::is_empty);
     // The row that has all of a payment's numbers comes first, so that no other row finds that payment again.
     rows.sort_by_key(|numbers| Reverse(numbers.len()));
+    let mut taken = HashSet::new();
     for numbers in rows {
-        let is_new = !found.iter().flat_map(|it| &it.numbers).any(|number| numbers.contains(number));
+        let is_new = numbers.iter().all(|number| !taken.contains(number));
         if let Some(sales) = numbers.iter().find_map(|number| sales.get(number)).filter(|_| is_new) {
-            found.push(Payment::new(numbers, sales));
+            taken.extend(numbers.clone());
+            found.push(Payment::new(party, numbers, sales));
         }
     }
     let mut cases = HashSet::new();
     if found.len() > 1 && (has_a_bare_row || !found.iter().flat_map(|it| &it.cases).all(|case| cases.insert(case))) {
-        return vec![Payment::new(Vec::new(), found.into_iter().flat_map(|it| it.sales))];
+        return vec![Payment::new(party, Vec::new(), found.into_iter().flat_map(|it| it.sales))];
     }
     found
 }
