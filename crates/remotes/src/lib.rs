@@ -16,7 +16,7 @@ pub mod wechat;
 pub use self::chat::{Chat, ChatFormat};
 pub use self::grpc::GrpcRemote;
 pub use self::http::HttpRemote;
-pub use self::line::Line;
+pub use self::line::{Line, client_for};
 pub use self::rabbitmq::RabbitMq;
 
 #[derive(Debug, thiserror::Error)]

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use reqwest::{Certificate, Client, redirect};
+use reqwest::{Certificate, Client, ClientBuilder, redirect};
 use url::Url;
 
 use crate::{SetupError, root_cause};
@@ -41,21 +41,24 @@ impl<'a> Line<'a> {
     pub(crate) fn client(self) -> Result<(Client, Url), SetupError> {
         let url = Url::parse(self.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or(SetupError::Url("http:// or https://"))?;
-        let mut client = Client::builder()
+        let client = client_for(&url)
             .user_agent(concat!("evenkeel/", env!("CARGO_PKG_VERSION")))
             .timeout(self.timeout)
             .connect_timeout(self.connect_timeout())
             .tls_certs_merge(self.certificates(url.scheme() == "https")?)
-            .redirect(redirect::Policy::none())
             .retry(reqwest::retry::never());
-        if url.host_str().is_some_and(evenkeel_domain::is_loopback) {
-            client = client.no_proxy();
-            // Otherwise it wants the system's authorities, which a small server may lack.
-            if url.scheme() == "http" {
-                client = client.tls_certs_only([]);
-            }
-        }
         let client = client.build().map_err(|error| SetupError::Client(root_cause(&error)))?;
         Ok((client, url))
+    }
+}
+
+/// A client that follows no redirect, and reaches this computer without a proxy.
+pub fn client_for(url: &Url) -> ClientBuilder {
+    let client = Client::builder().redirect(redirect::Policy::none());
+    match url.scheme() {
+        _ if !url.host_str().is_some_and(evenkeel_domain::is_loopback) => client,
+        // Otherwise it wants the system's authorities, which a small server may lack.
+        "http" => client.no_proxy().tls_certs_only([]),
+        _ => client.no_proxy(),
     }
 }

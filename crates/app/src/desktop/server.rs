@@ -27,8 +27,8 @@ impl Server {
         } else if url.scheme() != "https" && !is_local {
             return Err(Failure::Insecure);
         }
-        let client = Client::builder().connect_timeout(CONNECT_WITHIN).redirect(reqwest::redirect::Policy::none());
-        Ok(Self { client: if is_local { client.no_proxy() } else { client }.build().map_err(Failure::internal)?, url })
+        let client = evenkeel_remotes::client_for(&url).connect_timeout(CONNECT_WITHIN);
+        Ok(Self { client: client.build().map_err(Failure::internal)?, url })
     }
 
     pub async fn greet(&self) -> Result<Greeting, Failure> {
