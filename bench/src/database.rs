@@ -82,3 +82,8 @@ impl Database {
         Ok(())
     }
 }
+
+/// Reads an `--engine` option.
+pub fn engine_named(name: &str) -> evenkeel_core::Result<Engine> {
+    Engine::of_url(&format!("{name}:"))
+}

@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 
 pub const MESSAGES: usize = 100_000;
 /// How many a worker may hold at once. Each side has the size with which it is quickest.
-const BATCH: usize = 2000;
+const BATCH: usize = 4000;
 pub const PEER_BATCH: usize = 500;
 const KEYS: usize = 10_000;
 

@@ -3,5 +3,5 @@
 mod database;
 mod figures;
 
-pub use self::database::{Database, script};
+pub use self::database::{Database, engine_named, script};
 pub use self::figures::{Row, Target, print};

@@ -28,7 +28,7 @@ struct Options {
     #[arg(long)]
     work: Vec<Work>,
     /// The peers run only on PostgreSQL
-    #[arg(long, default_value = "postgres", value_parser = |name: &str| Engine::of_url(&format!("{name}:")))]
+    #[arg(long, default_value = "postgres", value_parser = evenkeel_bench::engine_named)]
     engine: Engine,
 }
 

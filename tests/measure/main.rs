@@ -13,7 +13,7 @@ use evenkeel_core::Engine;
 struct Options {
     #[command(subcommand)]
     work: Work,
-    #[arg(long, global = true, default_value = "postgres", value_parser = |name: &str| Engine::of_url(&format!("{name}:")))]
+    #[arg(long, global = true, default_value = "postgres", value_parser = evenkeel_bench::engine_named)]
     engine: Engine,
 }
 

@@ -14,7 +14,7 @@ use crate::worker::Lane;
 use crate::{Result, Tx, args, id, sql, valid};
 
 /// A batch is as large as the room of the worker that routes it, within these.
-const BATCH: (usize, usize) = (500, 2000);
+const BATCH: (usize, usize) = (500, 4000);
 pub(super) const FIRST_UNROUTED: &str =
     "SELECT id FROM ek_outbox [by ek_outbox_unrouted] WHERE routed_at IS NULL ORDER BY id LIMIT 1";
 const NO_TOPICS: &str = "[]";
