@@ -36,7 +36,9 @@ pub(crate) async fn sides(
     let parties = &parties;
     let ours = db.snapshot(|tx| {
         Box::pin(async move {
-            let rows = rows::having(tx, remote, "party", parties).await?;
+            let mut rows = rows::having(tx, remote, "party", parties).await?;
+            // Otherwise a difference could pass from one payment's case to another's between two looks.
+            rows.sort_unstable_by_key(|row| row.id);
             let aliases = aliases(tx, remote, parties, &rows).await?;
             Ok((rows, aliases, books.own.here(tx, parties, &books.coverage).await?))
         })
@@ -59,7 +61,7 @@ pub(crate) async fn sides(
     Ok(parties.iter().flat_map(compared).collect())
 }
 
-/// Each part by itself. The rows that no part has are added to one that is listed as paid.
+/// Each part by itself. The rows that no part has are added to the first that is listed as paid.
 fn compare(party: &str, parts: Vec<Part>, rows: &[&Row]) -> Vec<Compared> {
     let numbers = parts.iter().enumerate().flat_map(|(at, part)| part.numbers.iter().map(move |it| (&**it, at)));
     let by_number: HashMap<_, _> = numbers.collect();

@@ -1,7 +1,7 @@
 //! Where a party's two sides disagree, in one of its cases. A difference closes only when they are seen to agree, or by
 //! a write-off, which holds until it says something else.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use evenkeel_core::db::{Rows, Sql};
@@ -71,13 +71,13 @@ pub(crate) async fn record(
     let these = sql!("[by ek_differences_party] WHERE remote = ? AND party IN", remote)
         .list(compared.iter().map(|it| &it.party));
     let (stored, now) = (select(tx, these.then("[lock]")).await?, tx.now());
-    let mut stored: HashMap<_, _> = stored.iter().map(|it| ((&it.party, &it.case_key), it)).collect();
+    let mut stored = by_case(tx, &stored, compared).await?;
     let columns = "party, remote, case_key, cause, amount, unit, risk, evidence, version, since, touched_at, due_at, statement_id";
     let mut open = Rows::new("ek_differences", columns);
     for Compared { party, case, is_known, here, there, verdict } in compared {
         let Some((cause, amount, risk)) = verdict else { continue };
         let before = stored.remove(&(party, case));
-        let same = before.filter(|it| it.cause == *cause && it.money() == *amount);
+        let same = before.filter(|it| (it.cause, it.money(), &it.case_key) == (*cause, amount.clone(), case));
         if same.is_some_and(|it| it.written_off) {
             continue;
         }
@@ -120,6 +120,29 @@ pub(crate) async fn record(
         .await?;
     }
     Ok(())
+}
+
+/// By party and case. One whose party has left its case, as a stray payment does when its order turns up, is not over:
+/// it is moved to the case that now differs.
+async fn by_case<'d>(
+    tx: &mut Tx<'_>,
+    stored: &'d [Difference],
+    compared: &'d [Compared],
+) -> Result<HashMap<(&'d String, &'d String), &'d Difference>> {
+    let current: HashSet<_> = compared.iter().map(|it| (&it.party, &it.case)).collect();
+    let has_left = |it: &&Difference| it.finished_at.is_none() && !current.contains(&(&it.party, &it.case_key));
+    let mut left: HashMap<_, _> = stored.iter().filter(has_left).map(|it| (&it.party, it)).collect();
+    let mut by_case: HashMap<_, _> = stored.iter().map(|it| ((&it.party, &it.case_key), it)).collect();
+    for Compared { party, case, .. } in compared.iter().filter(|it| it.verdict.is_some()) {
+        if !by_case.contains_key(&(party, case))
+            && let Some(moved) = left.remove(party)
+        {
+            tx.execute(sql!("UPDATE ek_differences SET case_key = ? WHERE id = ?", case, moved.id)).await?;
+            by_case.remove(&(party, &moved.case_key));
+            by_case.insert((party, case), moved);
+        }
+    }
+    Ok(by_case)
 }
 
 /// Has a case's differences looked at again soon, and often for a while, since someone has acted on it.

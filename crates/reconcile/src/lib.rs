@@ -2,8 +2,8 @@
 //!
 //! A statement's [`rows`] are kept, each under its *party*: the number of the order that it belongs to, or else the
 //! number that the row itself gives. Everything that any statement says of a party is compared with everything that
-//! the books say, so it makes no difference which file a row came in, or how often. Where the two sides disagree the
-//! party has one of the [`differences`], which is looked at again until they agree. Nothing here changes the books.
+//! the books say, so it makes no difference which file a row came in, or how often. Each of its cases in which the
+//! sides disagree has one of the [`differences`], which is looked at again until they agree. Nothing here changes the books.
 //!
 //! Only the holder of a remote's turn writes its rows and differences.
 

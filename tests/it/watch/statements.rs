@@ -12,6 +12,7 @@ on_every_engine!(
     a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair,
     a_table_s_own_refunds_and_other_providers_are_taken_into_account,
     a_missing_payment_that_a_later_file_lists_under_another_number_is_no_longer_missing,
+    a_stray_payment_s_difference_follows_it_to_the_order_that_turns_up,
     a_deposit_and_its_balance_are_not_one_order_paid_twice,
     each_of_an_order_s_payments_is_compared_with_its_own_refunds,
     each_of_an_order_s_payments_has_a_difference_and_a_write_off_of_its_own,
@@ -71,6 +72,18 @@ async fn a_missing_payment_that_a_later_file_lists_under_another_number_is_no_lo
         legacy.work(MINUTE).await;
         assert_eq!(differences(store).await.len(), open);
     }
+    legacy.finish().await;
+}
+
+async fn a_stray_payment_s_difference_follows_it_to_the_order_that_turns_up(store: &Store) {
+    let legacy = Legacy::new(store).await;
+    legacy.staff(Role::Finance).await.hand_in("bill.csv", &bill([payment("Tlate", 42_900, AT)])).await;
+    legacy.work(MINUTE).await;
+    assert_eq!(differences(store).await, [("Tlate".into(), Discrepancy::PaidThere, 42_900)]);
+    legacy.order("late", SHIPPED, "30 18:00").await;
+    legacy.work(MINUTE * 10).await;
+    assert_eq!(differences(store).await, [(super::case_key("late"), Discrepancy::OtherAmount, 100)]);
+    assert_eq!(store.count("ek_differences").await, 1, "its old case is not shown as settled");
     legacy.finish().await;
 }
 
