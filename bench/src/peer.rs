@@ -6,7 +6,7 @@ use tokio::process::Command;
 
 pub async fn run(name: &str, database: &Database, numbers: [usize; 2]) -> Result<f64> {
     let mut node = Command::new("node");
-    node.arg(format!("{}/peers/{name}.js", env!("CARGO_MANIFEST_DIR")));
+    node.arg(format!("{}/bench/peers/{name}.js", env!("EVENKEEL_CHECKOUT")));
     node.args(numbers.map(|number| number.to_string())).env("DATABASE_URL", &database.url);
     let output = node.output().await.context("node cannot be run")?;
     ensure!(output.status.success(), "{name} failed: {}", String::from_utf8_lossy(&output.stderr));

@@ -8,7 +8,7 @@ use tokio::process::{Child, Command};
 use crate::{Store, program};
 
 pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+    Path::new(env!("EVENKEEL_CHECKOUT")).join(path)
 }
 
 /// The stdout of a command that must succeed.

@@ -22,7 +22,7 @@ fn source(folder: &Path) -> String {
 
 /// The key or family of every `t!`, and the text of its other arguments.
 fn calls() -> Vec<(String, String)> {
-    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let here = Path::new(env!("EVENKEEL_CHECKOUT")).join("crates/words");
     let source: String =
         ["../../ui/src", "../console/src/export", "src/phrases"].map(|folder| source(&here.join(folder))).concat();
     let source = source + &std::fs::read_to_string(here.join("src/figures.rs")).unwrap();
