@@ -64,7 +64,7 @@ impl Database {
 
     /// The rules of `evenkeel verify`.
     pub async fn verify(&self) -> Result<()> {
-        for rules in [verify::RULES, evenkeel_orders::verify::RULES] {
+        for rules in [verify::RULES, evenkeel_payments::verify::RULES, evenkeel_orders::verify::RULES] {
             let breaches = self.db.long_snapshot(|tx| Box::pin(verify::check(tx, rules))).await?;
             ensure!(breaches.is_empty(), "the stored data breaks its guarantees: {breaches:?}");
         }

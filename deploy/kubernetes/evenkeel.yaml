@@ -34,7 +34,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: evenkeel
-          image: evenkeel:0.1.0
+          image: evenkeel:0.2.0
           args: [serve, --listen, "0.0.0.0:7420"]
           env:
             - { name: EVENKEEL_CONFIG, value: /etc/evenkeel/evenkeel.toml }

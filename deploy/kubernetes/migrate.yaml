@@ -14,7 +14,7 @@ spec:
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: migrate
-          image: evenkeel:0.1.0
+          image: evenkeel:0.2.0
           args: [migrate]
           envFrom:
             - secretRef: { name: evenkeel-owner }

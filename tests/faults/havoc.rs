@@ -83,9 +83,10 @@ impl Fault {
                 "clock skewed"
             }
             Self::Outage(service, weather, length) => {
-                world.sandbox.set_weather(service, weather);
+                let sandboxes = [&world.sandbox, &world.watched.sandbox];
+                sandboxes.iter().for_each(|sandbox| sandbox.set_weather(service, weather));
                 sleep(length).await;
-                world.sandbox.set_weather(service, Weather::Fine);
+                sandboxes.iter().for_each(|sandbox| sandbox.set_weather(service, Weather::Fine));
                 "remote down"
             }
             Self::Crash(away) => {

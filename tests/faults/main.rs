@@ -9,6 +9,7 @@ mod operators;
 mod provider;
 mod round;
 mod shoppers;
+mod storefront;
 mod world;
 
 use std::process::ExitCode;

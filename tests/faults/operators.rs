@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use evenkeel_checker::Return;
 use evenkeel_core::id;
-use evenkeel_domain::{Filter, State};
+use evenkeel_domain::{Filter, Kind, State};
 use evenkeel_protocol::{
     Acted, Ask, Case, Deed, Envelope, Failure, Offer, PATH, Password, VERSION, VERSION_HEADER, ask,
 };
@@ -64,8 +64,17 @@ impl Desk {
         }
     }
 
+    pub async fn mend_the_watched_shop(mut self, world: &World, calm: &CancellationToken) {
+        while !calm.is_cancelled() {
+            self.refund_or_repair(world).await;
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+    }
+
     async fn list(&self, world: &World, blocked: bool) -> Vec<String> {
-        let list = ask::ListRecords { filter: Filter { blocked: Some(blocked), ..Filter::default() }, page: 0 };
+        let (kinds, source) = (vec![Kind::Order, Kind::Saga, Kind::Message], Some(String::new()));
+        let list =
+            ask::ListRecords { filter: Filter { blocked: Some(blocked), kinds, source, ..Filter::default() }, page: 0 };
         ask(world, &self.sessions[0], list).await.unwrap().records.into_iter().map(|record| record.case).collect()
     }
 
@@ -92,6 +101,23 @@ impl Desk {
             };
         }
         self.act(world, chosen.into_iter().map(|offer| (offer.deed.clone(), offer.version))).await;
+    }
+
+    /// Each takes up any refund or repair that a watched order with a finding offers.
+    async fn refund_or_repair(&mut self, world: &World) {
+        let filter = Filter { kinds: vec![Kind::Finding], source: Some("shop".into()), ..Filter::default() };
+        let found = ask(world, &self.sessions[0], ask::ListRecords { filter, page: 0 }).await.unwrap().records;
+        for record in Vec::from_iter(found.sample(&mut self.random, 3)) {
+            let Some(case) = self.case(world, &record.case).await else { continue };
+            let is_wanted =
+                |offer: &&Offer| offer.refusal.is_none() && ["refund", "repair"].contains(&offer.deed.code());
+            let offers = Vec::from_iter(case.offers().filter(is_wanted));
+            let chosen = Vec::from_iter(OPERATORS.iter().filter_map(|_| offers.choose(&mut self.random)));
+            let applied = self.act(world, chosen.iter().map(|offer| (offer.deed.clone(), offer.version))).await;
+            let refunds = chosen.iter().zip(applied).filter(|(offer, is_applied)| *is_applied && offer.left.is_some());
+            let order = record.case.rsplit('/').next().unwrap();
+            world.journal.lock().unwrap().sales.entry(order.into()).or_default().refunds += refunds.count();
+        }
     }
 
     /// Both compensate the points of one finished order, twice, by amounts that soon pass what is left.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use evenkeel_checker::{Answer, Breach, Evidence, open_records};
-use rand::SeedableRng;
+use evenkeel_checker::{Answer, Breach, Evidence, open_records, watched};
 use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
@@ -16,12 +16,14 @@ use crate::database::Kind;
 use crate::operators::Desk;
 use crate::shoppers::{self, Plan};
 use crate::world::{World, evenkeel};
-use crate::{Options, havoc};
+use crate::{Options, havoc, storefront};
 
 /// Orders that wait for their answer at one time.
 const CLIENTS: usize = 64;
 /// New orders wait while this many records are open, so that the faults meet work at every stage.
 const MOST_OPEN: usize = 3000;
+/// The watched shop sells once for this many orders of the checkout's.
+const ORDERS_PER_SALE: usize = 6;
 const SETTLES_WITHIN: Duration = Duration::from_mins(4);
 
 /// Prints what happened, and returns whether all was well. If not, it leaves its folder.
@@ -32,6 +34,7 @@ pub async fn run(kind: Kind, options: &Options) -> bool {
     let [calm, settled] = [(); 2].map(|()| CancellationToken::new());
     shoppers::stock_up(&world, options.orders).await;
     let desk = Desk::sign_in(&world, options.seed).await;
+    let other_desk = Desk::sign_in(&world, options.seed).await;
     let round = async {
         let stragglers = storm(&world, options, options.seed.wrapping_mul(4).wrapping_add(kind as u64)).await;
         let stormed = began.elapsed();
@@ -41,7 +44,9 @@ pub async fn run(kind: Kind, options: &Options) -> bool {
         settled.cancel();
         stormed
     };
-    let (stormed, ()) = tokio::join!(round, desk.work(&world, &calm, &settled));
+    let repairs = world.watched.carry_out_repairs(&world.folder, &settled);
+    let mending = other_desk.mend_the_watched_shop(&world, &calm);
+    let (stormed, ..) = tokio::join!(round, desk.work(&world, &calm, &settled), mending, repairs);
     let (seed, storm_s, calm_s) = (options.seed, stormed.as_secs(), (began.elapsed() - stormed).as_secs());
     println!("{kind:?}, seed {seed}: {storm_s} s under faults, and {calm_s} s to settle");
     let is_sound = judge(&world, options.orders).await;
@@ -70,6 +75,10 @@ async fn storm(world: &Arc<World>, options: &Options, seed: u64) -> JoinSet<()> 
         let (plan, waiting, its) =
             (Plan::draw(&mut random, number), room.clone().acquire_owned().await.unwrap(), world.clone());
         clients.spawn_local(async move { plan.carry_out(&its, waiting).await });
+        if number % ORDERS_PER_SALE == 0 {
+            let (world, seed) = (world.clone(), random.random());
+            clients.spawn_local(async move { storefront::sell(&world, number, seed).await });
+        }
         let due = (number + 1) * options.faults / options.orders - number * options.faults / options.orders;
         for (fault, world) in faults.by_ref().take(due).zip(std::iter::repeat(world.clone())) {
             havoc.spawn_local(async move { fault.inflict(&world).await });
@@ -97,6 +106,13 @@ async fn judge(world: &World, orders: usize) -> bool {
     let evidence = Evidence::gather(&world.url, &books).await.unwrap();
     let journal = std::mem::take(&mut *world.journal.lock().unwrap());
     let mut breaches = evenkeel_checker::check(&journal, &evidence);
+    let stripe = format!("sqlite:{}/stripe.db", world.folder.display());
+    let sales = watched::gather(&world.url, &stripe, &world.watched.url).await.unwrap();
+    breaches.extend(watched::check(&journal, &sales));
+    let (refunded, repaired) = watched::acted_on(&sales);
+    if refunded + repaired == 0 {
+        breaches.push(Breach { rule: "nothing was done about the watched shop", record: String::new() });
+    }
     if journal.purchases.len() < orders || evidence.orders("done") < orders / 2 {
         breaches.push(Breach { rule: "clients are still waiting, or few orders went through", record: String::new() });
     }
@@ -128,6 +144,7 @@ async fn judge(world: &World, orders: usize) -> bool {
     println!(
         "  {charges} charges, {refunds} refunds, {shipments} shipments, {messages} messages in {arrivals} arrivals"
     );
+    println!("  {} watched orders: {refunded} refunded and {repaired} repaired by operators", sales.len());
     println!("  {:?}\n  {} breaches", world.tally.lock().unwrap(), breaches.len());
     let mut by_rule = BTreeMap::<_, Vec<_>>::new();
     breaches.iter().for_each(|breach| by_rule.entry(breach.rule).or_default().push(&breach.record));

@@ -13,6 +13,7 @@ use tokio::process::Command;
 
 use crate::database::{self, Kind};
 use crate::fleet::Process;
+use crate::storefront::Watched;
 
 pub const OPERATORS: [&str; 2] = ["desk-1", "desk-2"];
 pub const PASSWORD: &str = "a throwaway password";
@@ -27,6 +28,7 @@ pub struct World {
     pub server: Option<tokio::sync::Mutex<OwnServer>>,
     pub wire: Option<tokio::sync::Mutex<Wire>>,
     pub sandbox: Sandbox,
+    pub watched: Watched,
     pub apis: Vec<Api>,
     /// The servers, and then the workers.
     pub processes: Vec<Process>,
@@ -42,7 +44,7 @@ pub fn evenkeel(folder: &Path, url: &str, line: &str) -> Command {
 
 async fn install(folder: &Path, url: &str) {
     let users = OPERATORS.map(|name| format!("user add {name} --role operator --password-stdin"));
-    let limits = ["CNY", "points", "item"]
+    let limits = ["CNY", "USD", "points", "item"]
         .map(|unit| format!("limit set {unit} --per-order 1000000000 --per-day 1000000000000"));
     for line in ["migrate".into()].into_iter().chain(users).chain(limits) {
         let mut child = evenkeel(folder, url, &line).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
@@ -61,7 +63,9 @@ impl World {
     pub async fn start(kind: Kind, folder: &Path) -> Self {
         let (url, server) = database::start(kind, folder).await;
         let sandbox = Sandbox::start(&folder.join("remotes.db")).await.unwrap();
-        std::fs::write(folder.join("evenkeel.toml"), evenkeel_tests::config(&sandbox) + SETTINGS).unwrap();
+        let watched = Watched::start(folder).await;
+        std::fs::write(folder.join("evenkeel.toml"), evenkeel_tests::config(&sandbox) + SETTINGS + &watched.config())
+            .unwrap();
         install(folder, &url).await;
         let wire = if server.is_some() { Some(Wire::to_url(&url).await) } else { None };
         let command = |line: &str| evenkeel(folder, wire.as_ref().map_or(&url, |wire| &wire.url), line);
@@ -82,7 +86,7 @@ impl World {
         }
         let (server, wire) = (server.map(Into::into), wire.map(Into::into));
         let (journal, tally) = Default::default();
-        Self { folder: folder.into(), url, server, wire, sandbox, apis, processes, journal, tally }
+        Self { folder: folder.into(), url, server, wire, sandbox, watched, apis, processes, journal, tally }
     }
 
     pub fn set_clock(&self, worker: usize, offset: &str) {

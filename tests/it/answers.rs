@@ -45,7 +45,7 @@ async fn each_first_outcome_is_told_as_it_is(store: &Store) {
         (&[(Payments, Quirk::Refuse)], (S::RolledBack, A::Nothing, C::Cancelled, None)),
         (&[(Payments, pending)], (S::Pending, A::Wait, C::AwaitingPayment, unconfirmed)),
         (&[(Payments, Quirk::DropReply)], (S::Unknown, A::AskFirst, C::ConfirmingPayment, unconfirmed)),
-        (&[(Payments, Quirk::Overcharge(1))], (S::AmountDiffers, A::Undo, C::WrongAmount, undelivered)),
+        (&[(Payments, Quirk::Overcharge(1))], (S::AmountDiffers, A::Undo, C::WrongAmount, owed)),
         (&[(Warehouse, pending)], (S::Pending, A::Wait, C::Processing, undelivered)),
         (&[(Warehouse, Quirk::DropReply)], (S::Unknown, A::AskFirst, C::PaidAndDelayed, undelivered)),
         (&[refuse], (S::Refunded, A::Nothing, C::Refunded, None)),

@@ -226,7 +226,7 @@ async fn another_amount_is_settled_by_its_difference(store: &Store) {
 async fn a_refund_that_was_denied_and_is_under_way_is_not_sent_again(store: &Store) {
     let shop = Shop::new(store).await;
     shop.place("A", &[(Service::Refunds, Quirk::PendingFor(u32::MAX))]).await;
-    by_hand(&shop, "refund_order", |deed| deed.of_amount(3000)).await;
+    by_hand(&shop, "refund", |deed| deed.of_amount(3000)).await;
     by_hand(&shop, "attest", saying(false)).await;
     shop.retry().await;
     let again = Api::of(&shop).await.post("/v1/orders/A/refunds", "again", r#"{"amount": 3000}"#).await;

@@ -39,7 +39,11 @@ async fn every_line_comes_once_in_each_order(store: &Store) {
         (Book::Orders, Sort::Largest, "id FROM ek_sagas ORDER BY amount DESC, id DESC"),
         (Book::Outbox, Sort::Oldest, "CAST(id AS [text]) AS k FROM ek_deliveries ORDER BY since, id"),
         (Book::Ledger, Sort::Newest, "CAST(id AS [text]) AS k FROM ek_entries ORDER BY created_at DESC, id DESC"),
-        (Book::Ledger, Sort::Largest, "CAST(id AS [text]) AS k FROM ek_entries ORDER BY ABS(amount) DESC, id DESC"),
+        (
+            Book::Ledger,
+            Sort::Largest,
+            "CAST(id AS [text]) AS k FROM ek_entries ORDER BY ABS(amount) * CASE WHEN unit = 'CNY' THEN 14 ELSE 100 END DESC, id DESC",
+        ),
     ] {
         let lines = all(&viewer, Listing { sort, from, ..Listing::of(book) }).await;
         assert!(!format!("{lines:?}").contains("customer-10442"));

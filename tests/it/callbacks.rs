@@ -252,7 +252,7 @@ async fn news_that_contradicts_the_books_is_kept_for_a_person(store: &Store) {
         (of_refund(&payment, &refunds[0], "failed"), false),
         (of_refund(&payment, &refunds[0], "succeeded"), true),
         (of_refund(&payment, &refunds[1], "succeeded"), false),
-        (of_refund(&payment, &refunds[1], "failed"), true),
+        (of_refund(&payment, &refunds[1], "failed"), false),
         (of_refund(&cancelled, &format!("{cancelled}R00"), "failed"), false),
         (of_refund(&cancelled, &format!("{cancelled}R00"), "succeeded"), true),
     ] {

@@ -38,7 +38,7 @@ async fn migrate_is_safe_twice_and_from_many_processes(store: &Store) {
     );
     let mut said: Vec<_> = futures_util::future::join_all((0..4).map(|_| run(&fresh, "migrate"))).await;
     said.sort();
-    let saying = |what| (0, format!("The schema is {what} at version 1.\n"), String::new());
+    let saying = |what| (0, format!("The schema is {what} at version 2.\n"), String::new());
     assert_eq!(said, [saying("already"), saying("already"), saying("already"), saying("now")]);
     fresh.finish().await;
 }
@@ -181,12 +181,12 @@ async fn users_and_limits_are_added_from_the_command_line(store: &Store) {
 }
 
 async fn a_newer_schema_is_refused_plainly_and_left_alone(store: &Store) {
-    store.execute("INSERT INTO ek_migrations VALUES (2, 'later', 0)").await;
-    let message = "evenkeel: the database's schema is version 2, newer than this program's 1; upgrade Evenkeel\n";
+    store.execute("INSERT INTO ek_migrations VALUES (99, 'later', 0)").await;
+    let message = "evenkeel: the database's schema is version 99, newer than this program's 2; upgrade Evenkeel\n";
     for command in ["migrate", "work", "status", "verify", "limit set points --per-order 1 --per-day 1"] {
         assert_eq!(run(store, command).await, (2, String::new(), message.into()), "{command}");
     }
-    assert_eq!((store.count("ek_migrations").await, store.count("ek_audit").await), (2, 0));
+    assert_eq!((store.count("ek_migrations").await, store.count("ek_audit").await), (3, 0));
 }
 
 async fn a_wrong_password_or_address_gets_a_plain_message(store: &Store) {

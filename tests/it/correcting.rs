@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use evenkeel_domain::{Amount, Refusal, State};
-use evenkeel_protocol::{Acted, Change, Limit, Role, Situation, ask};
+use evenkeel_protocol::{Acted, Change, Limit, Offer, Role, Situation, ask};
 use evenkeel_sandbox::{Quirk, Service, Weather};
 use evenkeel_tests::{Api, Shop, Staff, Store, on_every_engine};
 
@@ -28,14 +28,11 @@ async fn staff(store: &Store) -> [Staff; 3] {
 async fn refunds_count_against_the_limit_together_and_a_stale_one_names_who_was_first(store: &Store) {
     let (shop, [operator, approver, admin]) = (Shop::new(store).await, staff(store).await);
     shop.place("A", &[]).await;
-    let seen = admin.offer("A", "refund_order").await;
-    assert!(matches!(operator.take("A", "refund_order", |deed| deed.of_amount(6000)).await, Acted::Applied(_)));
+    let seen = admin.offer("A", "refund").await;
+    assert!(matches!(operator.take("A", "refund", |deed| deed.of_amount(6000)).await, Acted::Applied(_)));
     let second = Acted::Refused { refusal: Refusal::Stale, first: Some("operator".into()) };
     assert_eq!(admin.act(seen.deed.of_amount(100), seen.version).await, second);
-    assert!(matches!(
-        operator.take("A", "refund_order", |deed| deed.of_amount(6000)).await,
-        Acted::AwaitingApproval(_)
-    ));
+    assert!(matches!(operator.take("A", "refund", |deed| deed.of_amount(6000)).await, Acted::AwaitingApproval(_)));
     shop.work_after(Duration::ZERO).await;
     assert_eq!(shop.booked(Service::Refunds, "A").await, [6000]);
     assert!(
@@ -105,7 +102,7 @@ async fn a_written_off_order_is_finished_and_keeps_its_entries(store: &Store) {
         (operator.case("A").await.answers.situation, operator.ask(ask::GetPulse).await.unwrap().stuck),
         (Situation::WrittenOff, 0)
     );
-    assert!(matches!(operator.take("A", "refund_order", |deed| deed.of_amount(100)).await, Acted::Applied(_)));
+    assert!(matches!(operator.take("A", "refund", |deed| deed.of_amount(100)).await, Acted::Applied(_)));
     shop.work_after(Duration::ZERO).await;
     assert_eq!(shop.booked(Service::Refunds, "A").await, [100]);
 }
@@ -128,10 +125,10 @@ async fn a_written_off_message_lets_the_next_one_go(store: &Store) {
 async fn what_was_previewed_as_a_proposal_is_never_applied_at_once(store: &Store) {
     let (shop, [operator, ..]) = (Shop::new(store).await, staff(store).await);
     shop.place("A", &[]).await;
-    let deed = operator.offer("A", "refund_order").await.deed;
-    let previewed = Some(Box::new(operator.ask(ask::Preview { deed: deed.clone(), version: 0 }).await.unwrap()));
+    let Offer { deed, version, .. } = operator.offer("A", "refund").await;
+    let previewed = Some(Box::new(operator.ask(ask::Preview { deed: deed.clone(), version }).await.unwrap()));
     store.execute("UPDATE ek_limits SET per_order = 100000").await;
-    let acted = operator.ask(ask::Act { command: "c".into(), deed, version: 0, reason: "r".into(), previewed }).await;
+    let acted = operator.ask(ask::Act { command: "c".into(), deed, version, reason: "r".into(), previewed }).await;
     assert_eq!(acted, Ok(Acted::Refused { refusal: Refusal::Stale, first: None }));
 }
 

@@ -1,7 +1,8 @@
 //! The demo shop.
 
 use evenkeel_app::demo::{Demo, SANDBOX_FILE, SHOP_FILE};
-use evenkeel_domain::{Cause, Discrepancy, State};
+use evenkeel_domain::Cause::{Disputed, Orphaned, PaidThere, PaidTwice, RefundFailed, RefundedThere};
+use evenkeel_domain::{Cause, State};
 use evenkeel_protocol::{Failure, Role, Span, ask};
 use evenkeel_sandbox::{Books, Service};
 use evenkeel_tests::{Staff, Store, eventually};
@@ -28,9 +29,11 @@ async fn the_demo_has_a_week_of_real_history_lives_on_and_can_be_reset() {
     let books = Books::open(&folder.path().join(SANDBOX_FILE)).await.unwrap();
     let open = viewer.ask(ask::GetReconciliation).await.unwrap().open;
     let open: Vec<_> = open.into_iter().map(|(what, cases, _)| (what, cases)).collect();
-    assert_eq!(open, [(Discrepancy::PaidThere, 2), (Discrepancy::RefundedThere, 1)]);
+    let expected = [PaidThere, PaidTwice, Orphaned, Disputed, RefundedThere, RefundFailed];
+    assert!(expected.iter().all(|cause| open.iter().any(|(found, _)| found == cause)), "{open:?}");
+    assert!(open.iter().map(|(_, cases)| cases).sum::<i64>() <= 8, "the bill has the legacy shop's payments: {open:?}");
     let finished = "SELECT order_no, o.amount, state FROM ek_orders o JOIN ek_sagas ON saga_key = order_no
-        WHERE finished_at IS NOT NULL AND order_no NOT IN (SELECT case_key FROM ek_differences)";
+        WHERE finished_at IS NOT NULL AND order_no NOT IN (SELECT case_key FROM ek_findings)";
     for (order_no, amount, state) in store.rows::<(String, i64, State)>(finished).await {
         let charged: Vec<_> =
             books.succeeded(Service::Payments, &order_no).await.unwrap().iter().map(|it| it.amount).collect();

@@ -63,7 +63,7 @@ async fn a_newer_schema_is_refused_even_while_connected(store: &Store) {
     send(&desktop, None, open(&store.url)).await.unwrap();
     send(&desktop, None, ask::AddFirstAdmin { name: name.clone(), password: password.clone() }).await.unwrap();
     let token = send(&desktop, None, ask::SignIn { name, password }).await.unwrap().token;
-    store.execute("INSERT INTO ek_migrations VALUES (2, 'later', 0)").await;
+    store.execute("INSERT INTO ek_migrations VALUES (99, 'later', 0)").await;
     let act = ask::Act {
         previewed: None,
         command: "C".into(),
@@ -121,7 +121,7 @@ async fn a_local_database_gets_workers_of_its_own(store: &Store) {
 
 async fn a_refused_file_is_left_byte_for_byte(store: &Store) {
     let (desktop, other) = (desktop(store), Store::empty(Engine::Sqlite).await);
-    other.execute("CREATE TABLE ek_migrations AS SELECT 2 AS version, 'later' AS checksum").await;
+    other.execute("CREATE TABLE ek_migrations AS SELECT 99 AS version, 'later' AS checksum, 1 AS applied_at").await;
     let (path, missing) = (other.folder().join("shop.db"), store.folder().join("missing.db"));
     let before = std::fs::read(&path).unwrap();
     assert_eq!(send(&desktop, None, ask::Open { migrate: true, ..open(&other.url) }).await, Err(Failure::SchemaNewer));

@@ -21,6 +21,7 @@ mod groups;
 mod ledger;
 mod meddling;
 mod models;
+mod money;
 mod operating;
 mod outbox;
 mod own_sagas;

@@ -64,8 +64,9 @@ async fn the_stripe_package_can_use_the_sandbox_and_agrees_with_us_on_signatures
 }
 
 #[test]
-fn the_callback_that_wechat_pay_s_own_sdk_is_tested_with_verifies() {
-    let Some(path) = sample("wechat/callback_signature.json") else { return };
+#[ignore = "it needs the files in EVENKEEL_TEST_SAMPLES"]
+fn public_samples_of_a_callback_from_wechat_pay_s_own_sdk_verify() {
+    let path = sample("wechat/callback_signature.json");
     let vector: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
     let text = |name: &str| vector[name].as_str().unwrap().to_owned();
     let keys = PlatformKeys::new(&[(text("serial"), text("certificate_pem"))].into()).unwrap();

@@ -36,7 +36,8 @@ async fn postgres_hashes_groups_however_few_rows_it_expects() {
 /// A step of a plan may read this many rows. Every table that grows with history has at least 100,000.
 const MOST_ROWS: f64 = 2000.0;
 /// The tables that do not grow with history.
-const SMALL: [&str; 17] = [
+const SMALL: [&str; 18] = [
+    "ek_coverage",
     "ek_statement_mappings",
     "ek_pauses",
     "ek_policy",
@@ -58,10 +59,14 @@ const SMALL: [&str; 17] = [
 ];
 
 /// A table's columns, and their values in terms of the number `n` and the key `k`.
-const HISTORY: [(&str, &str); 25] = [
+const HISTORY: [(&str, &str); 29] = [
     ("ek_statements (id, remote, name, actor, stage, created_at, finished_at)", "k, 'payments', k, 'desk', 'done', n, n"),
-    ("ek_statement_rows", "n, k, 'payments', k, 'payment', k, k, k, 1, 'CNY', n, k, 1"),
-    ("ek_differences", "n, k, 'payments', k, 'paid_there', 1, 'CNY', 'owed', '', k, 1, n, n, NULL, 0, n"),
+    ("ek_payments", "k, 'payments', k, k, k, '{}', k, 'id', k, n, n, n, n"),
+    ("ek_payment_events", "k, k, k, 'statement', 'captured', k, k, 1, 'CNY', 0, n, NULL, NULL, 1, n"),
+    ("ek_payment_checks", "k, 'payments', n, NULL, 0, NULL, NULL"),
+    ("ek_refunds", "k, k, k, k, 1, 'program', 'succeeded', k, NULL, 1, 0, NULL, n, n"),
+    ("ek_verdicts", "k, NULL, NULL, 0, NULL"),
+    ("ek_limit_refunds", "k, k, 'CNY', 1"),
     ("ek_cases", "k, 'desk', n, 1"),
     ("ek_alerts", "n, '{\"kind\": \"no_worker\"}', n, n"),
     ("ek_bulks (id, actor, action, per_second, created_at, started_at, result, finished_at)", "k, 'desk', 'check', 1, n, n, '[]', n"),
@@ -69,12 +74,12 @@ const HISTORY: [(&str, &str); 25] = [
     ("ek_attestations (saga_id, subject, body, step, state, remote_id, created_at, since, lane, finished_at)", "k, k, '', '', 'done', k, n, n, '', n"),
     ("ek_approvals", "k, k, '', n, n"),
     (
-        "ek_checks (source, name, row_key, reference, case_key, lane, remote_id, ask_until)",
+        "ek_checks (source, name, row_key, reference, case_key, lane, payment, ask_until)",
         "'legacy', 'orders', k, k, k, 'payments', k, n",
     ),
     (
-        "ek_findings (source, name, row_key, case_key, check_id, cause, label, evidence, since, stuck_at, finished_at)",
-        "'legacy', 'orders', k, k, n, 'paid_there', '', '', n, n, n",
+        "ek_findings (source, name, row_key, case_key, payment, cause, label, evidence, since, stuck_at, finished_at)",
+        "'legacy', 'orders', k, k, k, 'paid_there', '', '', n, n, n",
     ),
     (
         "ek_sagas (id, name, saga_key, subject, definition_id, input, correlation_id, created_at, progress, step, direction,
@@ -155,7 +160,8 @@ async fn use_every_screen(shop: &Shop<'_>, admin: &Staff) {
             .into_iter()
             .map(|entry| entry.compensate)
             .chain(case.deliveries.into_iter().map(|it| it.retry));
-        for offer in offers.chain(case.sagas.into_iter().flat_map(|saga| saga.offers)) {
+        let on_money = case.money.into_iter().flat_map(|money| money.payments).flat_map(|payment| payment.offers);
+        for offer in offers.chain(on_money).chain(case.sagas.into_iter().flat_map(|saga| saga.offers)) {
             admin.act(offer.deed, offer.version).await;
         }
     }

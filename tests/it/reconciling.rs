@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
-use evenkeel_domain::Discrepancy::{self, OtherAmount, PaidHere, PaidThere, PaidTwice, RefundedHere, RefundedThere};
-use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Reconciled, Risk, State, Timestamp, Totals};
+use evenkeel_domain::Cause::{
+    self, AmountDiffers, Orphaned, PaidThere, PaidTwice, RefundMissing, RefundedThere, UnpaidThere,
+};
+use evenkeel_domain::{
+    Amount, Channel, ColumnMapping, Flaw, FlawKind, Period, Reconciled, Risk, State, Timestamp, Totals,
+};
 use evenkeel_protocol::{Acted, Advice, Role, Situation, ask};
 use evenkeel_sandbox::Service::{Payments, Refunds};
 use evenkeel_sandbox::{BillRow, Dialect, Quirk, Weather};
@@ -20,8 +24,10 @@ on_every_engine!(
     a_file_that_is_withdrawn_leaves_what_the_others_say,
     a_file_that_is_read_again_in_another_zone_counts_once,
     a_saved_mapping_reads_the_next_file_and_a_rounded_number_is_not_matched,
+    a_cancelled_order_that_a_file_names_by_its_number_is_confirmed_and_refunded,
+    a_gap_between_files_is_shown_and_a_file_without_a_zone_is_not_complete,
     an_upload_outlives_the_worker_that_was_reading_it,
-    a_remote_whose_differences_cannot_be_looked_at_holds_up_no_other,
+    a_remote_whose_numbers_cannot_be_looked_up_holds_up_no_other,
     the_command_finds_exactly_what_was_planted_in_our_own_orders,
     the_command_finds_exactly_what_was_planted_in_a_watched_table,
 );
@@ -58,13 +64,21 @@ impl<'s> Office<'s> {
         outcome(&finance, &id).await
     }
 
-    async fn open(&self) -> Vec<(String, Discrepancy)> {
+    /// Changes the provider's own record of an order's payment, so that its answers agree with a bill.
+    async fn rewrite(&self, order_no: &str, assignment: &str) {
+        let books = format!("sqlite:{}", self.shop.store.folder().join("sandbox.db").display());
+        let update =
+            format!("UPDATE operations SET {assignment} WHERE service = 'payments' AND order_no = '{order_no}'");
+        evenkeel_tests::script(&books, update).await.unwrap();
+    }
+
+    async fn open(&self) -> Vec<(String, Cause)> {
         differences(self.shop.store).await.into_iter().map(|(case, what, _)| (case, what)).collect()
     }
 }
 
 fn cny(payments: i64, paid: i64, refunds: i64, refunded: i64) -> Vec<Totals> {
-    vec![Totals { currency: "CNY".into(), payments, paid, refunds, refunded }]
+    vec![Totals { currency: "CNY".into(), payments, paid, refunds, refunded, ..Totals::default() }]
 }
 
 async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
@@ -77,6 +91,8 @@ async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
     for order_no in ["fine", "never", "short", "twice", "portal", "owed"] {
         sold.push(office.sell(order_no).await);
     }
+    office.rewrite("never", "status = 'failed'").await;
+    office.rewrite("short", "amount = amount - 100").await;
     let [fine, _, short, twice, portal, owed] = sold.try_into().unwrap();
     let (api, at) = (Api::of(shop).await, fine.at);
     for order_no in ["fine", "owed"] {
@@ -95,23 +111,30 @@ async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
     let reconciled = office.reconcile(&file).await.unwrap();
     assert_eq!((reconciled.matched, reconciled.unmatched), (cny(1, TOTAL, 1, 500), cny(7, 6 * TOTAL + 800, 1, 700)));
     let expected = [
-        ("STRAY-1", PaidThere, 900),
+        ("STRAY-1", Orphaned, 900),
         ("late", PaidThere, TOTAL),
-        ("never", PaidHere, TOTAL),
-        ("owed", RefundedHere, 500),
+        ("never", UnpaidThere, TOTAL),
+        ("owed", RefundMissing, 500),
         ("portal", RefundedThere, 700),
-        ("short", OtherAmount, 100),
+        ("short", AmountDiffers, 100),
         ("twice", PaidTwice, TOTAL),
     ];
     assert_eq!(differences(store).await, expected.map(|(case, what, by)| (case.into(), what, by)));
     let (operator, approver) = (office.staff(Role::Operator).await, office.staff(Role::Approver).await);
-    let at_risk = [(Risk::Unconfirmed, TOTAL + 1700), (Risk::Owed, 2 * TOTAL + 500)]
+    let at_risk = [(Risk::Unconfirmed, TOTAL + 2200), (Risk::Owed, 2 * TOTAL)]
         .map(|(risk, value)| (risk, vec![Amount::new(value, "CNY")]));
     assert_eq!(operator.ask(ask::GetOverview).await.unwrap().at_risk, at_risk);
     assert_eq!(operator.ask(ask::Search { text: "4299".into() }).await.unwrap()[0].case, "twice");
-    let evidence = operator.case("STRAY-1").await.differences.remove(0);
-    assert_eq!((evidence.here, &*evidence.rows[0].file, evidence.rows[0].line), (None, "statement.csv", 11));
+    let stray = operator.case("STRAY-1").await.money.unwrap();
+    assert_eq!(stray.payments[0].items[0].learnt, [(Channel::Statement, Some(("statement.csv".into(), 11)))]);
 
+    // What only a file says is first put to the provider, whose answer has no refunds in it.
+    for case in ["short", "portal"] {
+        let answers = operator.case(case).await.answers;
+        assert_eq!(answers.advice, Advice::AskProvider, "{case}");
+        operator.act(answers.suggested.unwrap().deed, 0).await;
+    }
+    shop.work_after(Duration::ZERO).await;
     for (case, advice, needs_approval) in [
         ("late", Advice::ConfirmAndRefund, false),
         ("never", Advice::ConfirmThenCorrect, true),
@@ -119,7 +142,7 @@ async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
         ("portal", Advice::BookRefund, true),
     ] {
         let answers = operator.case(case).await.answers;
-        assert_eq!((answers.situation, answers.advice), (Situation::StatementDiffers, advice), "{case}");
+        assert_eq!(answers.advice, advice, "{case}");
         let offer = answers.suggested.unwrap();
         let acted =
             operator.take(case, offer.deed.code(), |deed| deed.of_amount(offer.left.map_or(0, |it| it.value))).await;
@@ -130,7 +153,7 @@ async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
     shop.retry().await;
     shop.retry().await;
     assert_eq!((shop.run("late").await.state, shop.booked(Refunds, "late").await), (State::Undone, vec![TOTAL]));
-    assert_eq!(office.open().await, [("STRAY-1".into(), PaidThere), ("twice".into(), PaidTwice)]);
+    assert_eq!(office.open().await, [("STRAY-1".into(), Orphaned), ("twice".into(), PaidTwice)]);
 
     // The other two are refunded in the portal. What was written off stays so.
     let next = at + 86_400_000;
@@ -142,12 +165,13 @@ async fn each_difference_is_a_case_that_the_normal_actions_end(store: &Store) {
         .unwrap();
     office.reconcile(&file).await.unwrap();
     assert_eq!(office.open().await, []);
-    assert_eq!(office.staff(Role::Viewer).await.case("STRAY-1").await.answers.situation, Situation::StatementAgrees);
+    assert_eq!(office.staff(Role::Viewer).await.case("STRAY-1").await.answers.situation, Situation::PaymentOnly);
 }
 
 async fn a_file_that_comes_twice_or_overlaps_another_counts_nothing_twice(store: &Store) {
     let office = Office::at(store, DAY + HOUR * 12).await;
     let (a, b) = (office.sell("A").await, office.sell("B").await);
+    store.later(HOUR);
     let (stray, back) = (payment("STRAY-1", 900, a.at), refund("STRAY-1", 400, a.at));
     let first = bill([a.clone(), a, b.clone(), stray.clone(), back.clone()]);
     let (once, again) = (office.reconcile(&first).await.unwrap(), office.reconcile(&first).await.unwrap());
@@ -155,8 +179,8 @@ async fn a_file_that_comes_twice_or_overlaps_another_counts_nothing_twice(store:
     assert_eq!((&once.matched, &once.differences), (&cny(2, 2 * TOTAL, 0, 0), &again.differences));
     assert_eq!(office.reconcile(bill([back, b, stray, refund("STRAY-1", 100, DAY.0)])).await.unwrap().known_rows, 3);
     assert_eq!(
-        (differences(store).await, store.count("ek_differences").await),
-        (vec![("STRAY-1".into(), PaidThere, 400)], 1)
+        (differences(store).await, store.count("ek_findings").await),
+        (vec![("STRAY-1".into(), Orphaned, 400)], 1)
     );
 }
 
@@ -167,6 +191,7 @@ async fn a_payment_near_midnight_or_on_the_next_day_s_statement_is_no_difference
     office.shop.sandbox.set_weather(Payments, Weather::LookupsDown);
     store.set_clock(midnight - Duration::from_secs(5)).await;
     let (early, _) = (office.sell("early").await, office.sell("neither").await);
+    office.rewrite("neither", "status = 'failed'").await;
     store.set_clock(midnight + HOUR * 10).await;
     office.shop.sandbox.set_weather(Payments, Weather::Fine);
     let next = office.sell("next").await;
@@ -175,12 +200,13 @@ async fn a_payment_near_midnight_or_on_the_next_day_s_statement_is_no_difference
     office.reconcile(bill([BillRow { at: midnight.0 + 1000, ..early }, next])).await.unwrap();
     assert_eq!(office.open().await, [], "what was booked late, or just before that day, may be on the earlier bill");
     office.reconcile(bill([payment(&slow, TOTAL, noon.at), noon])).await.unwrap();
-    assert_eq!(office.open().await, [("neither".into(), PaidHere)]);
+    assert_eq!(office.open().await, [("neither".into(), UnpaidThere)]);
 }
 
 async fn stripe_s_exports_of_every_kind_are_one_set_of_rows(store: &Store) {
     let office = Office::at(store, DAY + HOUR * 12).await;
     let (a, b) = (office.sell("A").await.out_trade_no, office.shop.place("B", &[]).await.remote_id(2).unwrap().clone());
+    store.later(HOUR * 2);
     let dashboard = format!(
         "id,Type,Source,Amount,Fee,Net,Currency,Created (UTC),evenkeel_reference (metadata)\n\
          txn_3,refund,ch_a,-5.00,0.00,-5.00,cny,2026-12-30 05:00,\n\
@@ -188,7 +214,7 @@ async fn stripe_s_exports_of_every_kind_are_one_set_of_rows(store: &Store) {
          txn_2,charge,ch_b,168.00,1.00,167.00,cny,2026-12-30 04:00,\n"
     );
     office.reconcile(dashboard).await.unwrap();
-    assert_eq!(office.open().await, [("A".into(), RefundedThere), ("ch_b".into(), PaidThere)]);
+    assert_eq!(office.open().await, [("A".into(), RefundedThere), ("ch_b".into(), Orphaned)]);
     // A report with more columns says whose the second is, and what the customer paid before it was converted.
     let itemized = format!(
         "balance_transaction_id,created_utc,currency,gross,fee,net,reporting_category,payment_intent_id,customer_facing_amount,customer_facing_currency\n\
@@ -223,7 +249,9 @@ async fn a_file_that_is_refused_imports_nothing(store: &Store) {
     ] {
         assert_eq!(office.reconcile(file).await.unwrap_err().kind, kind);
     }
-    for table in ["ek_statement_rows", "ek_statement_parts", "ek_differences WHERE finished_at IS NULL"] {
+    for table in
+        ["ek_payment_events WHERE line IS NOT NULL", "ek_statement_parts", "ek_findings WHERE finished_at IS NULL"]
+    {
         assert_eq!(store.count(table).await, 0, "{table}");
     }
 }
@@ -231,25 +259,30 @@ async fn a_file_that_is_refused_imports_nothing(store: &Store) {
 async fn a_file_that_is_withdrawn_leaves_what_the_others_say(store: &Store) {
     let office = Office::at(store, DAY + HOUR * 12).await;
     let (a, b, stray) = (office.sell("A").await, office.sell("B").await, payment("STRAY-1", 900, DAY.0));
+    office.rewrite("B", "status = 'failed'").await;
     store.set_clock(DAY + HOUR * 34).await;
     office.reconcile(bill([stray.clone()])).await.unwrap();
-    assert_eq!(office.open().await, [("STRAY-1".into(), PaidThere)], "it may be another shop's, so nothing is missing");
+    assert_eq!(office.open().await, [("STRAY-1".into(), Orphaned)], "it may be another shop's, so nothing is missing");
     let files = [vec![a.clone()], vec![a.clone(), refund("STRAY-1", 900, a.at)], vec![a.clone()]];
     for rows in files {
         office.shop.store.later(Duration::from_secs(1));
         office.reconcile(bill(rows)).await.unwrap();
     }
     let flaw = office.reconcile(bill([b, BillRow { fen: 800, ..stray }])).await.unwrap_err();
-    assert_eq!((flaw.kind, flaw.line, office.open().await), (FlawKind::Contradicts, 3, vec![("B".into(), PaidHere)]));
+    assert_eq!(
+        (flaw.kind, flaw.line, office.open().await),
+        (FlawKind::Contradicts, 3, vec![("B".into(), UnpaidThere)])
+    );
 
     let approver = office.staff(Role::Approver).await;
     let files = approver.ask(ask::GetReconciliation).await.unwrap().statements;
-    let both = vec![("B".into(), PaidHere), ("STRAY-1".into(), PaidThere)];
+    let both = vec![("B".into(), UnpaidThere), ("STRAY-1".into(), Orphaned)];
     for (file, rows, open) in [(1, 3, both[..1].into()), (2, 2, both.clone()), (3, 1, both[1..].into()), (4, 0, vec![])]
     {
         approver.ask(ask::WithdrawStatement { id: files[file].id.clone() }).await.unwrap();
         office.shop.work_after(Duration::from_mins(10)).await;
-        assert_eq!((store.count("ek_statement_rows").await, office.open().await), (rows, open), "{file}");
+        let listed = "(SELECT DISTINCT event_key FROM ek_payment_events WHERE line IS NOT NULL) listed";
+        assert_eq!((store.count(listed).await, office.open().await), (rows, open), "{file}");
     }
     assert!(approver.ask(ask::WithdrawStatement { id: files[1].id.clone() }).await.is_err());
 }
@@ -287,7 +320,55 @@ async fn a_saved_mapping_reads_the_next_file_and_a_rounded_number_is_not_matched
     );
     assert_eq!(office.open().await, [("A".into(), RefundedThere)], "the rounded row may be B's or C's");
     office.reconcile(file.replace("4,2E+27", "92")).await.unwrap();
-    assert_eq!(office.open().await, [("A".into(), RefundedThere), ("C".into(), PaidHere)]);
+    assert_eq!(office.open().await, [("A".into(), RefundedThere), ("C".into(), UnpaidThere)]);
+}
+
+async fn a_cancelled_order_that_a_file_names_by_its_number_is_confirmed_and_refunded(store: &Store) {
+    let office @ Office { shop } = &Office::at(store, DAY + HOUR * 12).await;
+    store.set_limit("CNY", TOTAL, TOTAL).await;
+    shop.place("A", &[(Payments, Quirk::PendingFor(u32::MAX))]).await;
+    shop.work_after(HOUR).await;
+    shop.sandbox.books().decide(Payments, "A", "succeeded").await.unwrap();
+    let mapping = json!({"time": "when", "amount": "sum", "reference": "order", "currency": "CNY"});
+    let mapping = Some(serde_json::from_value::<Box<ColumnMapping>>(mapping).unwrap());
+    office.staff(Role::Finance).await.ask(ask::SetMapping { name: "till".into(), mapping }).await.unwrap();
+    office.reconcile("when,order,sum\n2026-12-30 12:00,A,168.00\n").await.unwrap();
+    let operator = office.staff(Role::Operator).await;
+    assert_eq!(operator.case("A").await.answers.advice, Advice::ConfirmAndRefund);
+    operator.take("A", "reopen", |deed| deed).await;
+    shop.retry().await;
+    assert_eq!((shop.booked(Refunds, "A").await, office.open().await), (vec![TOTAL], vec![]));
+}
+
+async fn a_gap_between_files_is_shown_and_a_file_without_a_zone_is_not_complete(store: &Store) {
+    let office = Office::at(store, DAY).await;
+    for (order_no, hours) in [("A", 8), ("B", 10), ("between", 18), ("C", 27), ("D", 29)] {
+        store.set_clock(DAY + HOUR * hours).await;
+        office.sell(order_no).await;
+    }
+    office.rewrite("between", "status = 'failed'").await;
+    store.set_clock(DAY + HOUR * 60).await;
+    let finance = office.staff(Role::Finance).await;
+    let map = async |zone: Option<&str>| {
+        let mapping =
+            json!({"time": "when", "amount": "sum", "reference": "order", "currency": "CNY", "timezone": zone});
+        let mapping = Some(serde_json::from_value::<Box<ColumnMapping>>(mapping).unwrap());
+        finance.ask(ask::SetMapping { name: "till".into(), mapping }).await.unwrap();
+    };
+    let first = "when,order,sum\n2026-12-30 08:00,A,168.00\n2026-12-30 10:00,B,168.00\n";
+    map(None).await;
+    assert!(!office.reconcile(first).await.unwrap().is_complete());
+    map(Some("Asia/Shanghai")).await;
+    for file in [first, "when,order,sum\n2026-12-31 03:00,C,168.00\n2026-12-31 05:00,D,168.00\n"] {
+        office.reconcile(file).await.unwrap();
+    }
+    assert_eq!((office.open().await, finance.ask(ask::GetReconciliation).await.unwrap().gaps.len()), (vec![], 1));
+
+    let day = Period { from: "2026-12-30".into(), to: "2026-12-30".into() };
+    let id = finance.hand_in_for("day.csv", first.as_bytes(), Some(("Asia/Shanghai", day))).await;
+    office.shop.work_after(Duration::ZERO).await;
+    assert!(outcome(&finance, &id).await.unwrap().is_complete());
+    assert_eq!(office.open().await, [("between".into(), UnpaidThere)]);
 }
 
 async fn an_upload_outlives_the_worker_that_was_reading_it(store: &Store) {
@@ -323,19 +404,14 @@ async fn finds_exactly_what_was_planted(store: &Store, side: Side) {
     assert_eq!((expected.len(), differences(store).await), (200, expected));
 }
 
-async fn a_remote_whose_differences_cannot_be_looked_at_holds_up_no_other(store: &Store) {
+async fn a_remote_whose_numbers_cannot_be_looked_up_holds_up_no_other(store: &Store) {
     let shop = Shop::new(store).await;
-    let columns = "party, remote, case_key, cause, amount, unit, risk, evidence, version, since, touched_at, due_at";
-    // No statement has any of them, so each closes when it is looked at. The last is due last.
-    let remote = "CASE WHEN n < 1999 THEN 'held' ELSE 'payments' END";
-    let values = format!("k, {remote}, k, 'paid_there', 1, 'CNY', 'owed', '', 1, n, n, n");
-    store.make_up(&format!("ek_differences ({columns})"), &values, 0..2000).await;
+    // No order has any of them, so each is put off or dropped when it is looked up. The last is due last.
+    let values = "CASE WHEN n < 1999 THEN 'held' ELSE 'payments' END, k, n, n, 0";
+    store.make_up("ek_matches (remote, number, since, due_at, is_news)", values, 0..2000).await;
     store.execute(format!("INSERT INTO ek_statement_turns VALUES ('held', 1, {})", Amount::MAX)).await;
     shop.work_after(Duration::ZERO).await;
-    assert_eq!(
-        store.column::<String>("SELECT remote FROM ek_differences WHERE finished_at IS NOT NULL").await,
-        ["payments"]
-    );
+    assert_eq!(store.count("ek_matches WHERE remote = 'payments' AND due_at < 2000").await, 0);
 }
 
 async fn the_command_finds_exactly_what_was_planted_in_our_own_orders(store: &Store) {
@@ -362,11 +438,12 @@ async fn workers_download_each_day_s_bill_once_and_make_up_for_an_outage() {
     };
     assert_eq!([seen_at(33).await, seen_at(34).await, seen_at(35).await], [(1, 0, 0), (2, 1, 0), (2, 1, 0)]);
     office.sell("on a day without a bill").await;
+    office.rewrite("on a day without a bill", "status = 'failed'").await;
     office.shop.sandbox.set_weather(Payments, Weather::Down);
     assert_eq!(seen_at(60).await, (2, 1, 1));
     office.shop.sandbox.set_weather(Payments, Weather::Fine);
     assert_eq!(
         (seen_at(110).await, office.open().await),
-        ((5, 1, 0), vec![("on a day without a bill".into(), PaidHere)])
+        ((5, 1, 0), vec![("on a day without a bill".into(), UnpaidThere)])
     );
 }

@@ -127,8 +127,9 @@ async fn an_unknown_refund_counts_until_it_is_settled_once(store: &Store) {
     let api = Api::of(&shop).await;
     shop.place("A", &[]).await;
     shop.sandbox.set_quirk(Refunds, "A", Quirk::DropReply);
-    shop.sandbox.set_weather(Refunds, Weather::LookupsDown);
     let id = refund(&api, "A", "K1", 10_000).await.body["refund_id"].as_str().unwrap().to_owned();
+    shop.workers.pass().await.unwrap();
+    shop.sandbox.set_weather(Refunds, Weather::LookupsDown);
     shop.retry().await;
     shop.give_up().await;
     assert_eq!((api.order("A").await.2, refund(&api, "A", "K2", 10_000).await.status), (0, 409));

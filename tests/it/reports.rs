@@ -36,7 +36,7 @@ async fn a_day_is_reported_by_its_own_hours(store: &Store) {
     let admin = Staff::new(&store.db, Role::Admin).await;
     admin.amend_policy(|policy| policy.approvals_waived = true).await;
     admin.take("written off", "write_off", |deed| deed).await;
-    admin.take("quick", "refund_order", |deed| deed.of_amount(800)).await;
+    admin.take("quick", "refund", |deed| deed.of_amount(800)).await;
     shop.work_after(Duration::ZERO).await;
     shop.place("not paid yet", &[(Service::Payments, Quirk::PendingFor(u32::MAX))]).await;
     shop.work_after(MINUTE * 20).await;
@@ -60,7 +60,7 @@ async fn a_day_is_reported_by_its_own_hours(store: &Store) {
     let report = report.breakdown;
     let by_hand: Vec<_> =
         report.by_hand.iter().map(|it| (it.person.as_str(), it.deed.as_str(), it.money[0].value)).collect();
-    assert_eq!(by_hand, [("admin", "refund_order", 800), ("admin", "write_off", 16_800)]);
+    assert_eq!(by_hand, [("admin", "refund", 800), ("admin", "write_off", 16_800)]);
     assert_eq!(
         (report.causes[0].happening, report.causes[0].orders, report.slow_steps.len()),
         (Happening::Failed, 2, 2)

@@ -24,14 +24,14 @@ fn deeds() -> Vec<(Value, &'static str)> {
     let mut deeds = vec![
         (json!({"check": {"saga": "S"}}), HELPERS),
         (json!({"ask": {"row": row, "case": row}}), HELPERS),
+        (json!({"check_payments": {"case": "A"}}), HELPERS),
         (json!({"note": {"case": "A"}}), HELPERS),
         (json!({"assign": {"case": "A"}}), HELPERS),
         (json!({"snooze": {"case": "A", "hours": 1}}), HELPERS),
         (json!({"write_off": {"what": {"finding": 9}}}), OPERATORS),
     ];
-    let any =
-        json!({"saga": "S", "delivery": 999, "entry": 999, "check": 999, "row": row, "name": "n", "evidence": "seen"});
-    let others = "retry undo go_on reopen redeliver compensate repair refund row_refunded attest refund_order refunded_elsewhere correct pause resume";
+    let any = json!({"saga": "S", "delivery": 999, "entry": 999, "payment": "P", "order": "A", "row": row, "name": "n", "evidence": "seen"});
+    let others = "retry undo go_on reopen redeliver compensate repair refund link attest refunded_another_way refunded_elsewhere correct pause resume";
     deeds.extend(others.split(' ').map(|deed| (json!({deed: any}), OPERATORS)));
     deeds
 }

@@ -2,7 +2,7 @@
 
 use evenkeel_core::db::{Access, SCHEMA_VERSION};
 use evenkeel_core::{Db, Engine, Error};
-use evenkeel_tests::{Store, on_engines, on_every_engine};
+use evenkeel_tests::{Store, on_engines, on_every_engine, repository, script};
 use futures_util::future::join_all;
 
 on_every_engine!(
@@ -43,9 +43,11 @@ async fn every_table_carries_the_prefix(store: &Store) {
 }
 
 /// DDL commits by itself on MySQL, so this is what a crash in the middle leaves.
-async fn an_interrupted_migration_is_finished_by_the_next(store: &Store) {
-    store.execute("DROP TABLE ek_samples").await;
-    store.execute("DELETE FROM ek_migrations").await;
+async fn an_interrupted_migration_is_finished_by_the_next(_: &Store) {
+    let store = Store::empty(Engine::MySql).await;
+    let first = std::fs::read_to_string(repository("migrations/mysql/0001_schema.sql")).unwrap();
+    script(&store.url, first[..first.find("CREATE TABLE IF NOT EXISTS ek_samples").unwrap()].into()).await.unwrap();
     assert_eq!(store.db.migrate().await.unwrap(), 0);
     assert_eq!((store.count("ek_samples").await, store.count("ek_audit_head").await), (0, 1));
+    store.finish().await;
 }

@@ -48,7 +48,7 @@ fn through(keys: Value) -> Hints {
 }
 
 fn totals(currency: &str, [payments, paid, refunds, refunded]: [i64; 4]) -> Totals {
-    Totals { currency: currency.into(), payments, paid, refunds, refunded }
+    Totals { currency: currency.into(), payments, paid, refunds, refunded, ..Totals::default() }
 }
 
 fn wechat() -> String {
@@ -138,14 +138,14 @@ fn a_file_has_the_same_totals_however_it_was_saved() {
 }
 
 #[test]
-fn files_that_others_have_published_have_their_totals_however_they_were_saved() {
+#[ignore = "it needs the files in EVENKEEL_TEST_SAMPLES"]
+fn public_samples_have_their_totals_however_they_were_saved() {
     for (name, format, expected) in [
         ("wechat/trade_ALL_bom_crlf.csv", Format::Wechat, totals("CNY", [31, 47, 14, 14])),
         ("stripe/itemized_2025.csv", Format::Stripe, totals("CHF", [2, 50_800, 0, 0])),
         ("stripe/transactions_all_2023.csv", Format::Stripe, totals("POR", [5, 40_263, 0, 0])),
     ] {
-        let Some(path) = sample(name) else { continue };
-        assert_reads_however_saved(&std::fs::read_to_string(path).unwrap(), format, &[expected]);
+        assert_reads_however_saved(&std::fs::read_to_string(sample(name)).unwrap(), format, &[expected]);
     }
 }
 
@@ -310,7 +310,7 @@ fn the_command_prints_the_totals_and_reports_a_rounded_number() {
     };
     let output = run(file.path());
     let json: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let expected = json!([{"currency": "CNY", "payments": 2, "paid": 123_457, "refunds": 1, "refunded": 2000}]);
+    let expected = json!([{"currency": "CNY", "payments": 2, "paid": 123_457, "refunds": 1, "refunded": 2000, "disputes": 0, "disputed": 0}]);
     assert_eq!(
         (&json["format"], &json["totals"], &json["damaged"][0]["line"]),
         (&json!("wechat"), &expected, &json!(3))

@@ -66,7 +66,11 @@ async fn the_overview_counts_exactly_and_each_figure_opens_its_records(store: &S
     );
 
     let groups: Vec<_> = overview.groups.iter().map(|group| (group.cause, group.count)).collect();
-    assert_eq!(groups, [(Cause::Refused, 1), (Cause::OutcomeUnknown, 2), (Cause::Refused, 1), (Cause::Behind, 2)]);
+    assert_eq!(
+        groups,
+        [(Cause::OutcomeUnknown, 2), (Cause::Refused, 1), (Cause::Refused, 1), (Cause::Behind, 2)],
+        "yen outweigh fen"
+    );
     for group in &overview.groups {
         assert_eq!(list(&viewer, group.filter()).await.len() as i64, group.count);
     }
@@ -103,7 +107,7 @@ async fn any_number_finds_its_case_however_it_is_pasted(store: &Store) {
     shop.place("20261231-0912", &[]).await;
     let charge = shop.sandbox.books().succeeded(Payments, "20261231-0912").await.unwrap().remove(0);
     let message = shop.sandbox.books().events("20261231-0912").await.unwrap().remove(0).id;
-    let refund = store.db.transact(|tx| Box::pin(evenkeel_orders::refund(tx, "20261231-0912", Some(1))));
+    let refund = store.db.transact(|tx| Box::pin(shop.orders().refund_in(tx, "20261231-0912", Some(1), None)));
     let (viewer, (refund, _)) = (Staff::new(&store.db, Role::Viewer).await, refund.await.unwrap());
     for (text, by) in [
         (refund.as_str(), MatchedBy::Saga),

@@ -3,6 +3,7 @@
 mod console;
 mod http;
 mod statements;
+mod upgrade;
 mod window;
 mod worker;
 
@@ -37,6 +38,11 @@ enum Work {
         #[arg(long, default_value_t = 60)]
         minutes: usize,
     },
+    /// Upgrades a database of version 1
+    Upgrade {
+        #[arg(long, default_value_t = 1_000_000)]
+        orders: i64,
+    },
     /// Reconciles a statement
     Statement {
         #[arg(long, value_delimiter = ',', default_value = "100000,300000,1000000")]
@@ -57,6 +63,7 @@ async fn main() {
         Work::Worker => worker::run(engine).await,
         Work::Launch => window::launch().await,
         Work::Window { minutes } => window::left_open(engine, minutes).await,
+        Work::Upgrade { orders } => upgrade::run(engine, orders).await,
         Work::Statement { rows, watched } => statements::run(engine, &rows, watched).await,
     };
     evenkeel_bench::print(&rows, false);

@@ -3,7 +3,8 @@
 use std::time::SystemTime;
 
 use evenkeel_app::config::Config;
-use evenkeel_sandbox::Notice;
+use evenkeel_app::workers::Workers;
+use evenkeel_sandbox::{Notice, Sandbox};
 use reqwest::header::HeaderMap;
 use reqwest::{Client, Method, RequestBuilder};
 use serde_json::Value;
@@ -59,10 +60,14 @@ impl Api {
 
     /// Serves the shop's API in this process. Its workers still run only when the test says so.
     pub async fn of(shop: &Shop<'_>) -> Self {
+        Self::serving(&shop.workers, &shop.sandbox).await
+    }
+
+    pub(crate) async fn serving(workers: &Workers, sandbox: &Sandbox) -> Self {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let (url, config) =
-            (format!("http://{}", listener.local_addr().unwrap()), Config::parse(&config(&shop.sandbox)).unwrap());
-        let (flows, site) = (shop.workers.flows().clone(), config.console.site(shop.workers.sources(), &[]));
+            (format!("http://{}", listener.local_addr().unwrap()), Config::parse(&config(sandbox)).unwrap());
+        let (flows, site) = (workers.flows().clone(), config.console.site(workers.sources(), &[]));
         tokio::spawn(evenkeel_server::serve(
             listener,
             flows,
@@ -99,9 +104,13 @@ impl Api {
     }
 
     /// A provider's own callback.
-    pub async fn notify(&self, Notice { headers, body }: &Notice) -> Response {
-        let request = self.client.post(format!("{}/v1/callbacks/payments", self.url)).body(body.clone());
-        Response::to(headers.iter().fold(request, |request, (name, value)| request.header(*name, value))).await
+    pub async fn notify(&self, notice: &Notice) -> Response {
+        Response::to(self.notification("payments", notice)).await
+    }
+
+    pub fn notification(&self, remote: &str, Notice { headers, body }: &Notice) -> RequestBuilder {
+        let request = self.client.post(format!("{}/v1/callbacks/{remote}", self.url)).body(body.clone());
+        headers.iter().fold(request, |request, (name, value)| request.header(*name, value))
     }
 
     /// An order's state, and what was paid and refunded.

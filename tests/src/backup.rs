@@ -38,6 +38,46 @@ pub async fn dump(url: &str) -> String {
 impl Store {
     /// A new database with what a [`dump`] holds, migrated.
     pub async fn restored(engine: Engine, file: &Path) -> Self {
+        let store = Self::loaded(engine, file).await;
+        store.db.migrate().await.unwrap();
+        store
+    }
+
+    /// As the fixture's version left it.
+    pub async fn of_old_fixture(name: &str, version: i64, engine: Engine) -> Self {
+        Self::loaded(engine, &fixture(name, version, engine)).await
+    }
+
+    /// Adds shipped orders to version 1's fixture of orders, as far as an upgrade reads them: a checkout and three
+    /// entries for each. Their number is of whole thousands.
+    pub async fn add_old_orders(&self, orders: i64) {
+        self.excuse();
+        let copied =
+            |column| format!("(SELECT {column} FROM (SELECT * FROM ek_sagas WHERE saga_key = '订单-1') first)");
+        let [definition, input, progress, lane] = ["definition_id", "input", "progress", "lane"].map(copied);
+        let sagas = "ek_sagas (id, name, saga_key, subject, definition_id, input, correlation_id, created_at, progress,
+                               step, direction, state, cause, version, since, stuck_at, lane, finished_at)";
+        let values = format!(
+            "k, 'checkout', k, k, {definition}, {input}, k, n, {progress}, 'fulfil', 'forward', 'done', 'queued', 8, n, n, {lane}, n"
+        );
+        let numbers = 10_000_000..10_000_000 + orders;
+        self.make_up(sagas, &values, numbers.clone()).await;
+        let paid = if self.engine == Engine::MySql { "CONCAT('paid:', k)" } else { "'paid:' || k" };
+        for (place, entry) in [
+            "'stock:TEA', -2, 'item', 'reserve_stock', 0",
+            "'stock:POT', -1, 'item', 'reserve_stock', 0",
+            &format!("{paid}, 16800, 'CNY', 'payment', 1"),
+        ]
+        .into_iter()
+        .enumerate()
+        {
+            let entries =
+                "ek_entries (id, account, amount, unit, kind, money, request_key, subject, saga_id, created_at)";
+            self.make_up(entries, &format!("3 * n + {place}, {entry}, k, k, k, n"), numbers.clone()).await;
+        }
+    }
+
+    async fn loaded(engine: Engine, file: &Path) -> Self {
         let store = Self::empty(engine).await;
         let (program, options) = match engine {
             Engine::Sqlite => ("sqlite3", "-bail"),
@@ -45,7 +85,6 @@ impl Store {
             Engine::MySql => ("mariadb", ""),
         };
         output(client(program, options, &store.url).stdin(File::open(file).unwrap())).await;
-        store.db.migrate().await.unwrap();
         store
     }
 

@@ -1,6 +1,6 @@
 //! WeChat Pay bills, and what comes of handing one in.
 
-use evenkeel_domain::{Discrepancy, Flaw, Reconciled};
+use evenkeel_domain::{Cause, Flaw, Reconciled};
 use evenkeel_protocol::ask;
 use evenkeel_sandbox::{BillRow, write_bill};
 
@@ -8,7 +8,7 @@ use crate::{Staff, Store};
 
 pub fn payment(reference: &str, fen: i64, at: i64) -> BillRow {
     let transaction_id =
-        format!("42{}", reference.bytes().map(u64::from).fold(7, |sum, byte| (sum * 131 + byte) % 1_000_000_007));
+        format!("42{:010}", reference.bytes().map(u64::from).fold(7, |sum, byte| (sum * 131 + byte) % 1_000_000_007));
     BillRow { at, transaction_id, out_trade_no: reference.into(), refund: None, fen, currency: "CNY".into() }
 }
 
@@ -23,9 +23,12 @@ pub fn bill(rows: impl IntoIterator<Item = BillRow>) -> Vec<u8> {
     file
 }
 
-/// The open ones, each with its case and its money.
-pub async fn differences(store: &Store) -> Vec<(String, Discrepancy, i64)> {
-    let mut found = store.rows("SELECT case_key, cause, amount FROM ek_differences WHERE finished_at IS NULL").await;
+/// The open findings about money, each with its case and its amount.
+pub async fn differences(store: &Store) -> Vec<(String, Cause, i64)> {
+    let select =
+        "SELECT case_key, cause, COALESCE(amount, 0) FROM ek_findings WHERE finished_at IS NULL AND written_off = 0";
+    let mut found: Vec<(String, Cause, i64)> = store.rows(select).await;
+    found.retain(|(_, cause, _)| cause.is_a_mismatch());
     found.sort();
     found
 }

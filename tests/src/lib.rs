@@ -11,6 +11,7 @@ mod process;
 mod shop;
 mod staff;
 mod store;
+mod storefront;
 mod theirs;
 mod window;
 mod wire;
@@ -29,9 +30,10 @@ pub use self::command::{ended, evenkeel, output, repository, run};
 pub use self::own_server::OwnServer;
 pub use self::planted::{Planted, Side};
 pub use self::process::{Group, Server, fake_clock, megabytes, signal};
-pub use self::shop::{Shop, TOTAL, config, order, submission, workers};
+pub use self::shop::{Shop, TOTAL, config, order, submission, work, workers};
 pub use self::staff::{Staff, refusal_of};
 pub use self::store::Store;
+pub use self::storefront::Storefront;
 pub use self::theirs::Theirs;
 pub use self::window::{PASSWORD, Screen, Window};
 pub use self::wire::{Cut, Wire};
@@ -141,14 +143,10 @@ pub fn closed_port() -> (tokio::net::TcpSocket, u16) {
     (socket, port)
 }
 
-/// A file that others have published, and that is not part of this project. Without it the test has nothing to do.
-pub fn sample(name: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("EVENKEEL_TEST_SAMPLES");
-    if folder.is_none() {
-        // Past the test harness, which would swallow it.
-        let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: there is no {name}\n").as_bytes());
-    }
-    Some(PathBuf::from(folder?).join(name))
+/// A file that others have published, and that is not part of this project. A test that needs one is ignored, and has
+/// `public_samples` in its name, by which `scripts/test` runs it where the files are.
+pub fn sample(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("EVENKEEL_TEST_SAMPLES").expect("EVENKEEL_TEST_SAMPLES is set")).join(name)
 }
 
 /// Every row, the heading too.

@@ -6,19 +6,40 @@ use std::path::PathBuf;
 
 use evenkeel_core::db::Rows;
 use evenkeel_core::{args, id};
-use evenkeel_domain::Discrepancy::{
-    self, OtherAmount, OtherCurrency, PaidHere, PaidThere, PaidTwice, RefundedHere, RefundedThere,
-};
-use evenkeel_domain::Timestamp;
+use evenkeel_domain::{Cause, Timestamp};
 use evenkeel_sandbox::{BillRow, write_bill};
 
+use self::Difference::{OtherAmount, OtherCurrency, PaidHere, PaidThere, PaidTwice, RefundedHere, RefundedThere};
 use crate::Store;
 
 const DIFFERENCES: u64 = 200;
 /// The start of 30 December 2025 in Shanghai.
 const MIDNIGHT: i64 = 1_767_024_000_000;
 const HOUR: i64 = 3_600_000;
+const PROGRESS: &str = r#"{"step":3,"next":"execute","knowledge":"nothing","tries":0,"log":{"line":4},
+    "steps":[{"mark":"done"},{"mark":"done"},{"mark":"done"},{"mark":"done"}]}"#;
 const SECRET: &str = "whsec_MDEyMzQ1Njc4OWFiY2RlZjAxMjM0NTY3ODlhYmNkZWY=";
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Difference {
+    PaidThere,
+    PaidHere,
+    OtherAmount,
+    OtherCurrency,
+    PaidTwice,
+    RefundedThere,
+    RefundedHere,
+}
+
+const CAUSES: [(Difference, Cause); 7] = [
+    (PaidThere, Cause::PaidThere),
+    (PaidHere, Cause::UnpaidThere),
+    (OtherAmount, Cause::AmountDiffers),
+    (OtherCurrency, Cause::AmountDiffers),
+    (PaidTwice, Cause::PaidTwice),
+    (RefundedThere, Cause::RefundedThere),
+    (RefundedHere, Cause::RefundMissing),
+];
 
 /// Whose books they are.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,7 +52,7 @@ pub struct Planted {
     pub config: PathBuf,
     pub bill: PathBuf,
     /// Each case with its difference and the money of that, sorted.
-    pub expected: Vec<(String, Discrepancy, i64)>,
+    pub expected: Vec<(String, Cause, i64)>,
 }
 
 struct Order {
@@ -40,7 +61,7 @@ struct Order {
     transaction_id: String,
     at: i64,
     fen: i64,
-    planted: Option<Discrepancy>,
+    planted: Option<Difference>,
     /// Both sides have a refund of it.
     is_refunded: bool,
     /// It was paid in the last seconds of the day, and is on the next day's bill.
@@ -56,7 +77,7 @@ fn nth(index: u64, of: u64) -> Order {
         saga_id: format!("{}{}", &id::new(Timestamp(at))[..7], noise[12..32].to_uppercase()),
         transaction_id: format!("420000010920251230{:010}", index * 7_654_321_987 % 9_999_999_967 + 1),
         fen: 1000 + (index as i64 * 37) % 90_000,
-        planted: is_planted.then(|| Discrepancy::ALL[(index / spacing) as usize % Discrepancy::ALL.len()]),
+        planted: is_planted.then(|| CAUSES[(index / spacing) as usize % CAUSES.len()].0),
         is_refunded: index % 50 == 7 && !is_planted,
         is_late: is_late && !is_planted,
         at: if is_planted && is_late { at - 2 * HOUR } else { at },
@@ -141,7 +162,7 @@ impl Planted {
             };
             Some((
                 format!("{}{}", if side == Side::Own { "" } else { "@shop/sales/" }, order.number),
-                order.planted?,
+                CAUSES.into_iter().find(|(difference, _)| order.planted == Some(*difference))?.1,
                 by,
             ))
         };
@@ -181,12 +202,37 @@ fn own(orders: &[Order], first: u64, definition: &str) -> Vec<Rows> {
         "ek_entries",
         "id, account, amount, unit, kind, request_key, money, subject, saga_id, original_id, created_at",
     );
+    let mut payments = Rows::new("ek_payments", "id, remote, reference, origin, case_key, link, account, created_at");
+    let mut events = Rows::new(
+        "ek_payment_events",
+        "payment, statement_id, event_key, channel, kind, amount, unit, is_settled, learnt_at",
+    );
+    let mut refunds = Rows::new(
+        "ek_refunds",
+        "id, payment, saga_id, reference, amount, requester, state, sends, is_attested, asked_at, settled_at",
+    );
     for (order @ Order { number, saga_id, at, fen, .. }, id) in orders.iter().zip((2 * first as i64 + 1..).step_by(2)) {
         let (direction, state) =
             if order.planted == Some(PaidThere) { ("backward", "undone") } else { ("forward", "done") };
         sagas.push(args![
-            saga_id, "checkout", number, number, definition, "{}", number, at, "{}", "fulfil", direction, state,
-            "queued", 4, at, at, "", at
+            saga_id,
+            "checkout",
+            number,
+            number,
+            definition,
+            "{}",
+            number,
+            at,
+            PROGRESS,
+            "fulfil",
+            direction,
+            state,
+            "queued",
+            4,
+            at,
+            at,
+            "checkout/fulfil@payments",
+            at
         ]);
         let entry = |id: i64, amount: i64, kind, original: Option<i64>| {
             args![
@@ -205,10 +251,35 @@ fn own(orders: &[Order], first: u64, definition: &str) -> Vec<Rows> {
         };
         if state == "done" {
             entries.push(entry(id, *fen, "payment", None));
+            let (reference, origin) = (format!("{saga_id}20"), r#"{"reference":"unique"}"#);
+            payments.push(args![
+                saga_id,
+                "payments",
+                reference,
+                origin,
+                number,
+                "checkout",
+                format!("paid:{number}"),
+                at
+            ]);
+            events.push(args![saga_id, "", "call:captured:", "call", "captured", fen, order.currency(), false, at]);
         }
         if order.refunded_here() > 0 {
             entries.push(entry(id + 1, -order.refunded_here(), "refund", Some(id)));
+            refunds.push(args![
+                saga_id,
+                saga_id,
+                saga_id,
+                "R",
+                order.refunded_here(),
+                "program",
+                "succeeded",
+                1,
+                false,
+                at,
+                at
+            ]);
         }
     }
-    vec![sagas, entries]
+    vec![sagas, entries, payments, events, refunds]
 }

@@ -10,6 +10,7 @@ use evenkeel_core::request::Reply;
 use evenkeel_core::saga::{self, Run, Steer};
 use evenkeel_core::worker::{Queue, Settings};
 use evenkeel_core::{Result, Trace, sql};
+use evenkeel_domain::Timestamp;
 use evenkeel_orders::{CHECKOUT, Line, NewOrder, Orders, Submission, Submitted};
 use evenkeel_sandbox::{Dialect, Quirk, Sandbox, Service};
 
@@ -20,6 +21,7 @@ pub struct Shop<'s> {
     pub store: &'s Store,
     pub sandbox: Sandbox,
     pub workers: Workers,
+    dialect: Option<Dialect>,
     /// The checkouts whose customers have been given their moment to pay.
     prompted: Mutex<HashSet<String>>,
 }
@@ -66,16 +68,20 @@ pub fn submission<'a>(request: &'a str, order: &'a NewOrder) -> Submission<'a> {
 impl Store {
     /// The settings of its shop's provider, unless that speaks Evenkeel's own protocol.
     pub fn provider(&self, sandbox: &Sandbox) -> Option<String> {
-        let settings = match self.dialect? {
+        self.provider_in(self.dialect, sandbox)
+    }
+
+    fn provider_in(&self, dialect: Option<Dialect>, sandbox: &Sandbox) -> Option<String> {
+        let settings = match dialect? {
             Dialect::WeChat => sandbox.wechat_settings(self.folder()).unwrap(),
             Dialect::Stripe => sandbox.stripe_settings(),
         };
         Some(format!("[remotes.payments]\n{settings}timeout = '1s'\nrate = 10000\n"))
     }
 
-    fn config(&self, sandbox: &Sandbox) -> String {
+    fn config(&self, dialect: Option<Dialect>, sandbox: &Sandbox) -> String {
         let mut config = config(sandbox);
-        if let Some(provider) = self.provider(sandbox) {
+        if let Some(provider) = self.provider_in(dialect, sandbox) {
             config.replace_range(
                 config.find("[remotes.payments]").unwrap()..config.find("[remotes.warehouse]").unwrap(),
                 &provider,
@@ -89,6 +95,20 @@ pub async fn workers(store: &Store, config: &str) -> Workers {
     Workers::new(&store.db, Plan::new(&Config::parse(config).unwrap()).unwrap()).await.unwrap()
 }
 
+/// Works until nothing is due. It skips the rest that holds back a woken reading of a watched table, since the length
+/// of that depends on how quick this machine is.
+pub async fn work(store: &Store, workers: &Workers) {
+    let rested = "SELECT MAX(rested_at) FROM ek_readings WHERE woken = 1 AND lease IS NULL AND rested_at < due_at";
+    loop {
+        while workers.pass().await.unwrap() > 0 {}
+        let Some(rested_at) = store.column::<Option<Timestamp>>(rested).await[0] else { return };
+        store.later(rested_at.since(store.db.now().await.unwrap()));
+        if workers.pass().await.unwrap() == 0 {
+            return;
+        }
+    }
+}
+
 impl<'s> Shop<'s> {
     pub const POINTS: &'static str = "points:customer-10442";
 
@@ -98,17 +118,28 @@ impl<'s> Shop<'s> {
     }
 
     pub async fn configured(store: &'s Store, change: impl FnOnce(String) -> String) -> Self {
+        Self::open(store, store.dialect, change).await
+    }
+
+    pub async fn paid_through(store: &'s Store, dialect: Dialect) -> Self {
+        Self::open(store, Some(dialect), |config| config).await
+    }
+
+    async fn open(store: &'s Store, dialect: Option<Dialect>, change: impl FnOnce(String) -> String) -> Self {
         store.credit("stock:TEA", 100, "item").await;
         store.credit("stock:POT", 100, "item").await;
         store.credit(Self::POINTS, 5000, "points").await;
         let sandbox = Sandbox::start(&store.folder().join("sandbox.db")).await.unwrap();
-        let workers = workers(store, &change(store.config(&sandbox))).await;
-        Self { store, sandbox, workers, prompted: Mutex::default() }
+        let workers = workers(store, &change(store.config(dialect, &sandbox))).await;
+        Self { store, sandbox, workers, dialect, prompted: Mutex::default() }
     }
 
     /// Replaces the workers with ones that have another configuration, and returns the old ones.
     pub async fn deploy(&mut self, change: impl FnOnce(String) -> String) -> Workers {
-        std::mem::replace(&mut self.workers, workers(self.store, &change(self.store.config(&self.sandbox))).await)
+        std::mem::replace(
+            &mut self.workers,
+            workers(self.store, &change(self.store.config(self.dialect, &self.sandbox))).await,
+        )
     }
 
     pub fn orders(&self) -> &Orders {
@@ -137,7 +168,7 @@ impl<'s> Shop<'s> {
     /// WeChat Pay and Stripe begin every payment as pending. Each is asked about once more without waiting, so that a
     /// test's orders go as far as they would with a provider that charges at once.
     async fn prompt_customers(&self) -> bool {
-        if self.store.dialect.is_none() {
+        if self.dialect.is_none() {
             return false;
         }
         let mut pending = self
@@ -153,7 +184,7 @@ impl<'s> Shop<'s> {
 
     /// A worker makes the checkout's next call, and dies before it records the outcome.
     pub async fn die_in_the_next_call(&self) {
-        let config = Config::parse(&self.store.config(&self.sandbox)).unwrap();
+        let config = Config::parse(&self.store.config(self.dialect, &self.sandbox)).unwrap();
         let remote =
             |name: &str| -> Option<Arc<_>> { config.remotes[name].connect(name, &config.folder).unwrap().steps };
         let (queue, _) = self.orders().orchestrators(Settings::default(), remote).await.unwrap();

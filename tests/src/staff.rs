@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use evenkeel_console::{Console, Entrance};
 use evenkeel_core::{Db, id, sql};
-use evenkeel_domain::Filter;
+use evenkeel_domain::{Filter, Period};
 use evenkeel_protocol::{
     Acted, Ask, BulkAction, BulkPreview, Case, Change, Deed, Failure, Offer, PART_BYTES, Policy, Request, Role,
     Settings, ask,
@@ -62,23 +62,20 @@ impl Staff {
     /// The case's first offer of a deed, which is named by its code.
     pub async fn offer(&self, key: &str, deed: &str) -> Offer {
         let case = self.case(key).await;
-        let watched = case.watched.into_iter().flat_map(|it| {
-            it.findings
-                .into_iter()
-                .map(|it| it.write_off)
-                .chain(it.payments.into_iter().filter_map(|it| it.refunded_elsewhere))
-        });
+        let on_money = case
+            .money
+            .into_iter()
+            .flat_map(|money| money.payments.into_iter().flat_map(|payment| payment.offers).chain(money.check));
         let mut offers = (case.attestations.into_iter().filter_map(|it| it.write_off))
             .chain(case.sagas.into_iter().filter(|it| !it.state.is_finished()).flat_map(|it| it.offers))
-            .chain(case.entries.into_iter().flat_map(|it| it.on_money))
+            .chain(on_money)
             .chain(
                 case.deliveries
                     .into_iter()
                     .filter(|it| !it.state.is_finished())
                     .flat_map(|it| [it.retry, it.write_off]),
             )
-            .chain(watched)
-            .chain(case.differences.into_iter().map(|it| it.write_off))
+            .chain(case.findings.into_iter().flat_map(|finding| finding.repairs.into_iter().chain([finding.write_off])))
             .chain(case.answers.suggested);
         offers.find(|offer| offer.deed.code() == deed).unwrap_or_else(|| panic!("{key} offers no {deed}"))
     }
@@ -92,6 +89,12 @@ impl Staff {
 
     /// Sends a statement of the remote `payments` in small parts, and returns its id.
     pub async fn hand_in(&self, name: &str, file: &[u8]) -> String {
+        self.hand_in_for(name, file, None).await
+    }
+
+    /// The same, with the days that it is of and their zone.
+    pub async fn hand_in_for(&self, name: &str, file: &[u8], days: Option<(&str, Period)>) -> String {
+        let (zone, period) = days.map(|(zone, period)| (zone.to_owned(), period)).unzip();
         let (statement, parts) = (id::random(20), Vec::from_iter(file.chunks(PART_BYTES.min(file.len().div_ceil(3)))));
         for (part, index) in parts.iter().zip(0..) {
             let (statement, remote, name, of) = (statement.clone(), "payments".into(), name.into(), parts.len() as u32);
@@ -99,7 +102,8 @@ impl Staff {
                 statement,
                 remote,
                 name,
-                zone: None,
+                zone: zone.clone(),
+                period: period.clone(),
                 index,
                 of,
                 base64: BASE64_STANDARD.encode(part),

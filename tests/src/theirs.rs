@@ -66,7 +66,8 @@ impl Theirs {
     /// It also checks that a census finds exactly those of them that are not finished.
     pub async fn states(source: &Source, table: &str, keys: &[impl ToString]) -> String {
         let keys: Vec<_> = keys.iter().map(ToString::to_string).collect();
-        let (rows, open) = (source.rows(table, &keys).await.unwrap(), Self::open_rows(source, table).await);
+        let rows = Vec::from_iter(source.sales_with_keys(table, &keys).await.unwrap().into_iter().map(|sale| sale.row));
+        let open = Self::open_rows(source, table).await;
         assert!(open.keys().all(|key| keys.contains(key)), "{open:?}");
         let state = |key: &String| {
             let row = rows.iter().find(|row| row.id.as_ref().unwrap().key == *key);

@@ -32,7 +32,7 @@ async fn a_server_is_set_up_watched_lost_and_found_again(newer: &Store) {
     let database_password = bare.password().unwrap().to_owned();
     bare.set_password(None).unwrap();
     unreachable.set_port(Some(port)).unwrap();
-    newer.execute("INSERT INTO ek_migrations VALUES (2, 'later', 0)").await;
+    newer.execute("INSERT INTO ek_migrations VALUES (99, 'later', 0)").await;
 
     window.fill("name", "shop-db").await;
     for (url, password, message) in [
@@ -62,7 +62,7 @@ async fn a_server_is_set_up_watched_lost_and_found_again(newer: &Store) {
     let shop = Shop::new(&store).await;
     shop.place("A-1", &[(Service::Warehouse, Quirk::Refuse)]).await;
     shop.submit("R", &order("A-2")).await.unwrap();
-    window.sees("1 record needs attention").await;
+    window.sees("1 case needs attention").await;
     window.sees("Work is waiting and no worker is alive").await;
     wire.set_up(false);
     window.sees("Stale since").await;
@@ -78,7 +78,7 @@ async fn a_server_is_set_up_watched_lost_and_found_again(newer: &Store) {
     let window = Window::open(store.folder(), &[]).await;
     window.fill("user", "desk-1").await;
     for (password, outcome) in
-        [("not-this-one", "The name or the password is wrong."), (PASSWORD, "1 record needs attention")]
+        [("not-this-one", "The name or the password is wrong."), (PASSWORD, "1 case needs attention")]
     {
         window.fill("password", password).await;
         window.click("Sign in").await;

@@ -20,7 +20,7 @@ async fn support_has_a_sentence_for_the_customer_after_a_paste_and_enter() {
     let number = office.shop.sandbox.books().succeeded(Service::Payments, "A-1").await.unwrap()[0].number();
     let window = office.browser(&screen, "support-1", "").await;
     window.fill("search", &format!(" {number} \n")).await;
-    window.sees("We have your payment of ¥168.00, and your order is delayed.").await;
+    window.sees("We have received your payment of ¥168.00, and are looking into your order.").await;
 
     // The address is a link to the case, for the browser and for the app.
     assert_eq!(window.script("return location.hash + document.cookie").await, "#case/A-1");

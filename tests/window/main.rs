@@ -6,6 +6,7 @@ mod administering;
 mod databases;
 mod day;
 mod managing;
+mod money;
 mod office;
 mod reconciling;
 mod resolving;

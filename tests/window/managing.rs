@@ -46,7 +46,7 @@ async fn a_week_of_orders(shop: &Shop<'_>) {
         if hour == 9 {
             let admin = Staff::new(&store.db, Role::Admin).await;
             admin.amend_policy(|policy| policy.approvals_waived = true).await;
-            admin.take(&format!("A-{n}"), "refund_order", |deed| deed.of_amount(day * 100)).await;
+            admin.take(&format!("A-{n}"), "refund", |deed| deed.of_amount(day * 100)).await;
             admin.amend_policy(|policy| policy.approvals_waived = false).await;
             shop.work_after(Duration::ZERO).await;
         }

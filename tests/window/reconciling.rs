@@ -57,7 +57,7 @@ async fn finance_maps_a_dropped_file_and_an_operator_refunds_the_payment_that_it
     window.find("//div[progress[@max = '1000000'] and contains(., '400,000')]").await;
     window.inspect("reconciliation-progress").await;
 
-    window.click("Paid there, not here").await;
+    window.click("Paid at the provider, and not here").await;
     window.click("A-2").await;
     window.sees("<i>bank</i>.csv, line 3").await;
     window.click("Confirm and refund").await;

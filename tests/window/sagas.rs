@@ -41,7 +41,7 @@ async fn each_kind_of_saga_has_its_case() {
     window.fill("user", "desk-1").await;
     window.fill("password", password).await;
     window.click("Sign in").await;
-    window.sees("4 records need attention").await;
+    window.sees("4 cases need attention").await;
     window.inspect("sagas-overview").await;
     for (case, words) in [
         ("A-1", "Your refund of ¥5.00 has been asked for"),

@@ -48,7 +48,7 @@ impl Tour<'_> {
     async fn watching(&self, case: &str, database: &Path) {
         let window = self.window;
         window.look_up(case.rsplit('/').next().unwrap()).await;
-        window.sees(&self.word("provider-says")).await;
+        window.sees(&self.word("money")).await;
         self.look("watched-case").await;
         self.visit("sources", &["sources-add"]).await;
         window.fill("url", &format!("sqlite:{}\n", database.display())).await;
@@ -62,9 +62,9 @@ impl Tour<'_> {
         for place in ["overview", "approvals", "operations", "audit", "sources", "book-ledger", "reconciliation"] {
             self.visit(place, &[]).await;
         }
-        window.click(&self.word("discrepancy-refunded_there")).await;
+        window.click(&self.word("mismatch-refunded_there")).await;
         window.click_at("//tr[contains(., '¥20.00') and td[5]]//button[contains(@class, 'link')]").await;
-        window.sees(&self.word("side-here")).await;
+        window.sees(&self.word("money")).await;
         self.look("difference").await;
         for book in ["book-orders", "book-sagas", "book-outbox"] {
             self.visit(book, &["book-all"]).await;
@@ -107,7 +107,7 @@ async fn every_screen_is_whole_and_accessible_in_both_languages_and_themes() {
             "SELECT subject FROM ek_sagas WHERE cause = 'outcome_unknown' AND state = 'blocked' ORDER BY id",
         )
         .await;
-    let mismatches = "SELECT case_key FROM ek_findings WHERE cause = 'paid_there' ORDER BY id";
+    let mismatches = "SELECT case_key FROM ek_findings WHERE cause = 'paid_there' AND source = 'legacy' ORDER BY id";
     eventually("one is found", async || !store.column::<String>(mismatches).await.is_empty()).await;
     let mismatch = store.column::<String>(mismatches).await;
     let operator = Staff::new(&store.db, Role::Operator).await;
@@ -215,11 +215,11 @@ async fn markup_in_any_text_of_a_user_or_a_remote_shows_as_text() {
         admin.ask(ask::Administer { change }).await.unwrap();
     }
     admin.act(Deed::Assign { case: number.clone(), to: Some(marked("user")) }, 0).await;
-    let mut correction = admin.offer(&number, "correct").await.deed;
+    let evenkeel_protocol::Offer { deed: mut correction, version, .. } = admin.offer(&number, "correct").await;
     *correction.evidence_mut().unwrap() = marked("evidence");
     for (deed, reason) in [(correction, "reason"), (Deed::Note { case: number.clone() }, "note")] {
         admin
-            .ask(ask::Act { previewed: None, command: reason.into(), deed, version: 0, reason: marked(reason) })
+            .ask(ask::Act { previewed: None, command: reason.into(), deed, version, reason: marked(reason) })
             .await
             .unwrap();
     }

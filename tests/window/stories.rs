@@ -57,7 +57,7 @@ async fn an_operator_resolves_an_unknown_payment_and_compensates_points() {
     let books = Books::open(&home.path().join("demo").join(SANDBOX_FILE)).await.unwrap();
     window.script(LISTEN).await;
     window.click("Operator").await;
-    window.sees("records need attention").await;
+    window.sees("cases need attention").await;
     window.find("//*[@class='drawing' and @role='img']").await;
     window.inspect("overview").await;
 

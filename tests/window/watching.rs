@@ -5,7 +5,7 @@ use evenkeel_sandbox::{Sandbox, Service};
 use evenkeel_tests::{PASSWORD, Theirs, Window, Wire};
 use tempfile::TempDir;
 
-const MISMATCH: &str = "//tr[contains(., 'Paid at the provider, “Closed” in your table')]";
+const MISMATCH: &str = "//tr[contains(., 'Paid at the provider, and not here: “Closed”')]";
 
 async fn become_the_first_admin(window: &Window) {
     window.click("Watch a database").await;
@@ -189,7 +189,7 @@ async fn a_preset_on_a_server_is_recognised_lost_edited_and_removed() {
     window.click("Save and watch").await;
     window.sees("so it cannot tell backlog or age").await;
     window.click("Overview").await;
-    window.sees("1 record needs attention").await;
+    window.sees("1 case needs attention").await;
     window.close().await;
 
     // The password has come from the keyring.
@@ -204,7 +204,7 @@ async fn a_preset_on_a_server_is_recognised_lost_edited_and_removed() {
     for text in [
         "The watched database cannot be reached.",
         "is incomplete or out of date",
-        "1 record needs attention",
+        "1 case needs attention",
         "Stale since",
     ] {
         window.sees(text).await;

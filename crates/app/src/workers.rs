@@ -11,8 +11,10 @@ use evenkeel_core::worker::{Shift, keep_at, presence};
 use evenkeel_core::{Db, Result};
 use evenkeel_domain::{Bills, KnownRemote};
 use evenkeel_flows::Flows;
+use evenkeel_payments::checks::{Checks, Providers};
+use evenkeel_payments::review;
 use evenkeel_server::{Clients, Site};
-use evenkeel_watch::{Asking, Provider, Sources, probes, remotes, sampler};
+use evenkeel_watch::{Asking, Provider, Sources, probes, remotes, repair, sampler};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
@@ -61,10 +63,21 @@ impl Workers {
         for (name, steps) in choreographies {
             subscriptions.push(Choreography::subscription(db, &name, steps).await?);
         }
+        let asked =
+            providers.iter().map(|(name, (provider, _))| (name.clone(), (provider.remote.clone(), provider.timeout)));
+        let asked = Providers::from_iter(asked);
+        for subscription in subscriptions.iter_mut().filter(|subscription| subscription.name.starts_with(repair::LANE))
+        {
+            let endpoint = subscription.destination.clone();
+            subscription.destination = Arc::new(repair::Guard { db: db.clone(), providers: asked.clone(), endpoint });
+            // The providers are asked within the same time.
+            subscription.timeout += asked.values().map(|(_, timeout)| *timeout).max().unwrap_or_default();
+        }
         let mut shifts = flows.shifts().to_vec();
         shifts.push(Arc::new(Dispatcher::new(db, settings, subscriptions).await?));
         let providers: BTreeMap<_, _> = providers.into_iter().map(|(name, (provider, _))| (name, provider)).collect();
         shifts.push(Arc::new(Asking::new(db, settings, providers.clone())));
+        shifts.push(Arc::new(Checks { db: db.clone(), settings, providers: asked }));
         Ok(Self { flows, shifts, sources, keep_messages, providers: providers.into(), bills: bills.into() })
     }
 
@@ -84,7 +97,7 @@ impl Workers {
         }
         jobs += probes::pass(self.flows.db(), &self.providers).await?
             + evenkeel_reconcile::bills::pass(&self.sources, &self.bills).await?;
-        Ok(jobs + evenkeel_reconcile::pass(&self.sources).await?)
+        Ok(jobs + evenkeel_reconcile::pass(&self.sources).await? + review::pass(self.flows.db()).await?)
     }
 
     pub fn start(self) -> Running {
@@ -129,13 +142,16 @@ impl Running {
         running
     }
 
-    /// Also samples the sources and the overview and reconciles statements, and calls no remote.
+    /// Also samples the sources and the overview, reconciles statements and reviews cases, and calls no remote.
     pub fn watching(sources: &Arc<Sources>) -> Self {
         let mut running = Self::alerting(sources.db());
         running.spawn(|stop| history::run(sources.db().clone(), stop));
         running.spawn(|stop| sampler::run(sources.clone(), stop));
         running.chore("reconciliation", Duration::from_secs(1), sources.clone(), |sources| async move {
             evenkeel_reconcile::pass(&sources).await
+        });
+        running.chore("reviews of cases", Duration::from_millis(500), sources.db().clone(), |db| async move {
+            review::pass(&db).await
         });
         running
     }

@@ -1,6 +1,7 @@
 //! The `evenkeel` command. Results go to stdout, and logs and errors to stderr.
 
 mod admin;
+mod cases;
 mod doctor;
 mod grants;
 mod inspect;
@@ -12,12 +13,14 @@ mod user;
 mod verify;
 
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use anstream::println;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use evenkeel_core::Engine;
-use evenkeel_core::db::{Access, SCHEMA_VERSION};
+use evenkeel_core::db::{Access, MigrationProgress, SCHEMA_VERSION};
+use evenkeel_words::count;
 use secrecy::ExposeSecret;
 
 /// Keeps a shop's orders consistent across its database, payment provider and warehouse.
@@ -62,6 +65,10 @@ enum OnDatabase {
         #[arg(long)]
         json: bool,
     },
+    /// List the cases that need attention, most money first
+    Cases(cases::List),
+    /// Show one case: its payments, what is wrong and what can be done
+    Case(cases::Show),
     /// Check the guarantees against the stored data, and the audit log's chain
     Verify {
         /// A head that an earlier run printed, which exposes a log that has been cut off or rewritten since
@@ -122,7 +129,14 @@ async fn run(Arguments { options, command }: Arguments) -> Result<ExitCode> {
 async fn migrate(options: &setup::Options) -> Result<()> {
     let config = options.config()?;
     let db = options.location(&config)?.connect(&config, Access::Create).await?;
-    match db.migrate().await? {
+    let mut told_at = Instant::now();
+    let report = |MigrationProgress { step, done, total }| {
+        if done == total || told_at.elapsed() > Duration::from_secs(2) {
+            eprintln!("Carrying over {step}: {} of {} rows", count(done), count(total));
+            told_at = Instant::now();
+        }
+    };
+    match db.migrate_with(report).await? {
         SCHEMA_VERSION => println!("The schema is already at version {SCHEMA_VERSION}."),
         _ => println!("The schema is now at version {SCHEMA_VERSION}."),
     }
@@ -142,6 +156,8 @@ async fn on_database(options: &setup::Options, command: OnDatabase) -> Result<Ex
         OnDatabase::Work(probes) => service::work(db, &config, probes).await?,
         OnDatabase::Reconcile { file, remote } => exit = file.reconcile(db, &config, &remote).await?,
         OnDatabase::Status { json } => exit = status::run(Some(db), &config, json).await?,
+        OnDatabase::Cases(list) => list.run(db, &config).await?,
+        OnDatabase::Case(show) => show.run(db, &config).await?,
         OnDatabase::Verify { head } => exit = verify::run(db, head).await?,
         OnDatabase::Pause(which) => which.set_paused(db, true).await?,
         OnDatabase::Resume(which) => which.set_paused(db, false).await?,

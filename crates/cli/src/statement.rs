@@ -10,16 +10,16 @@ use clap::Args;
 use evenkeel_app::config::Config;
 use evenkeel_console::reconciliation;
 use evenkeel_core::Db;
-use evenkeel_domain::{Flaw, Reconciled, Summary, Totals};
-use evenkeel_reconcile::differences::{self, Difference};
+use evenkeel_core::finding::{self, Content};
+use evenkeel_domain::{Cause, Flaw, Period, Reconciled, Summary, Totals};
 use evenkeel_reconcile::statements::Handed;
 use evenkeel_statements::{Hints, Statement};
 use evenkeel_watch::{NoVault, Sources, remotes};
-use evenkeel_words::phrases::{discrepancy, flaw, remarks};
+use evenkeel_words::phrases::{flaw, mismatch, remarks};
 use evenkeel_words::{amounts, count};
 use serde_json::json;
 
-/// Of the remote's open differences.
+/// Of the open differences.
 const MOST_PRINTED: i64 = 50;
 const MOST_IN_JSON: i64 = 10_000;
 
@@ -33,6 +33,12 @@ pub struct File {
     /// Of times that the file gives without one, such as Europe/Zurich
     #[arg(long, value_name = "ZONE")]
     timezone: Option<String>,
+    /// The first day that it is of, such as 2026-12-01, if it does not say so itself
+    #[arg(long, value_name = "DAY", requires = "to")]
+    from: Option<String>,
+    /// The last day that it is of
+    #[arg(long, value_name = "DAY", requires = "from")]
+    to: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -46,7 +52,8 @@ impl File {
             mapping.with_context(|| format!("cannot use the mapping {}", path.display()))
         };
         let mapping = self.mapping.as_ref().map(read).transpose()?;
-        Ok(Hints { mapping, zone: self.timezone.clone(), ..Hints::default() })
+        let period = self.from.clone().zip(self.to.clone()).map(|(from, to)| Period { from, to });
+        Ok(Hints { mapping, period, zone: self.timezone.clone(), ..Hints::default() })
     }
 
     fn refused(&self, why: &Flaw) -> anyhow::Error {
@@ -70,7 +77,8 @@ impl File {
     pub async fn reconcile(&self, db: &Db, config: &Config, remote: &str) -> Result<ExitCode> {
         let mut known = db.snapshot(|tx| Box::pin(remotes::all(tx))).await?;
         known.extend(config.known_remotes());
-        let metadata_key = known.iter().rfind(|it| it.name == remote).and_then(|it| it.metadata_key.clone());
+        let named = known.iter().rfind(|known| known.name == remote).cloned();
+        let (metadata_key, metadata) = named.map(|known| (known.metadata_key, known.metadata)).unwrap_or_default();
         let names: std::collections::BTreeSet<_> =
             known.into_iter().filter(|it| it.answers).map(|it| it.name).collect();
         ensure!(
@@ -78,7 +86,7 @@ impl File {
             "no remote called {remote} takes payments; there are: {}",
             Vec::from_iter(names).join(", ")
         );
-        let hints = Hints { metadata_key, ..self.hints()? };
+        let hints = Hints { metadata_key, metadata, ..self.hints()? };
         let sources = Sources::new(db, Arc::new(NoVault), config.sources());
         sources.register().await?;
         let handed = &Handed {
@@ -86,19 +94,21 @@ impl File {
             name: self.file.file_name().unwrap_or_default().to_string_lossy().into(),
             actor: crate::admin::ACTOR.into(),
             zone: self.timezone.clone(),
+            period: hints.period.clone(),
         };
         db.transact(|tx| Box::pin(reconciliation::note(tx, handed))).await?;
         let outcome = evenkeel_reconcile::reconcile(&sources, handed, &self.file, hints).await?;
         let reconciled = outcome.map_err(|why| self.refused(&why))?;
         let most = if self.json { MOST_IN_JSON } else { MOST_PRINTED };
-        self.report(&reconciled, &db.snapshot(|tx| Box::pin(differences::open(tx, remote, most))).await?);
+        let open = db.snapshot(|tx| Box::pin(finding::open_with(tx, &Cause::MISMATCHES, most))).await?;
+        self.report(&reconciled, &Vec::from_iter(open.into_iter().map(|finding| finding.content)));
         Ok(ExitCode::from(u8::from(!reconciled.differences.is_empty() || reconciled.summary.damaged_rows > 0)))
     }
 
     fn report(
         &self,
         reconciled @ Reconciled { summary, known_rows, matched, unmatched, differences, .. }: &Reconciled,
-        open: &[Difference],
+        open: &[Content],
     ) {
         if self.json {
             let mut json = described(summary);
@@ -109,20 +119,26 @@ impl File {
             (json["known_rows"], json["matched"], json["unmatched"]) =
                 (json!(known_rows), json!(matched), json!(unmatched));
             json["differences"] = differences.iter().map(difference).collect();
-            let case = |it: &Difference| json!({"case": it.case_key, "kind": it.cause, "currency": it.money().unit, "by": it.money().value});
+            json["complete"] = json!(reconciled.is_complete());
+            let case = |Content { case, cause, amount, .. }: &Content| {
+                let (by, currency) = amount.clone().map(|amount| (amount.value, amount.unit)).unzip();
+                json!({"case": case, "kind": cause, "currency": currency, "by": by})
+            };
             json["open"] = open.iter().map(case).collect();
             println!("{json}");
         } else {
             println!("{}\n", table(&[("matched", matched), ("not matched", unmatched)]));
             let rows =
-                differences.iter().map(|(kind, cases, money)| vec![discrepancy(*kind), count(*cases), amounts(money)]);
+                differences.iter().map(|(kind, cases, money)| vec![mismatch(*kind), count(*cases), amounts(money)]);
             match differences.is_empty() {
-                true => println!("This file shows no difference."),
+                true if reconciled.is_complete() => println!("This file shows no difference."),
+                true => println!("Its rows show no difference, but it could not be checked for missing payments."),
                 false => println!("{}", crate::table(&["DIFFERENCE", "CASES", "BY"], rows)),
             }
             if !open.is_empty() {
-                let rows =
-                    open.iter().map(|it| vec![it.case_key.clone(), discrepancy(it.cause), amounts(&[it.money()])]);
+                let rows = open
+                    .iter()
+                    .map(|found| vec![found.case.clone(), mismatch(found.cause), amounts(found.amount.as_slice())]);
                 println!("\n{}", crate::table(&["NEWEST OPEN CASES", "DIFFERENCE", "BY"], rows));
             }
         }
@@ -141,6 +157,7 @@ fn described(summary: &Summary) -> serde_json::Value {
         "totals": summary.totals,
         "totals_checked": summary.totals_checked,
         "other_rows": summary.other_rows,
+        "foreign_rows": summary.foreign_rows,
         "repeated_rows": summary.repeated_rows,
         "damaged_rows": summary.damaged_rows,
         "damaged": damaged,
@@ -148,10 +165,14 @@ fn described(summary: &Summary) -> serde_json::Value {
 }
 
 fn table(groups: &[(&str, &Vec<Totals>)]) -> String {
-    let row = |name: &str, Totals { currency, payments, paid, refunds, refunded }: &Totals| {
+    let has_disputes = groups.iter().flat_map(|(_, totals)| *totals).any(|totals| totals.disputes > 0);
+    let columns = if has_disputes { 7 } else { 5 };
+    let row = |name: &str, Totals { currency, payments, paid, refunds, refunded, disputes, disputed }: &Totals| {
         let money = |value: i64| evenkeel_words::scaled(value, evenkeel_statements::decimals(currency));
-        vec![format!("{currency} {name}"), count(*payments), money(*paid), count(*refunds), money(*refunded)]
+        let figures = [(payments, paid), (refunds, refunded), (disputes, disputed)]
+            .map(|(rows, sum)| [count(*rows), money(*sum)]);
+        [format!("{currency} {name}")].into_iter().chain(figures.concat()).take(columns).collect()
     };
     let rows = groups.iter().flat_map(|(name, totals)| totals.iter().map(|totals| row(name, totals)));
-    crate::table(&["CURRENCY", "PAYMENTS", "PAID", "REFUNDS", "REFUNDED"], rows)
+    crate::table(&["CURRENCY", "PAYMENTS", "PAID", "REFUNDS", "REFUNDED", "DISPUTES", "DISPUTED"][..columns], rows)
 }

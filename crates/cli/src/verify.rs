@@ -32,6 +32,7 @@ pub async fn run(db: &Db, earlier: Option<Head>) -> Result<ExitCode> {
         .long_snapshot(|tx| {
             Box::pin(async move {
                 let mut breaches = verify::check(tx, verify::RULES).await?;
+                breaches.extend(verify::check(tx, evenkeel_payments::verify::RULES).await?);
                 breaches.extend(verify::check(tx, evenkeel_orders::verify::RULES).await?);
                 Ok((breaches, audit::verify(tx, earlier).await?))
             })

@@ -9,7 +9,7 @@ use evenkeel_orders::CHECKOUT;
 use evenkeel_protocol::{Book, Cursor, Line, Lines, Listing, Sort};
 use serde::Deserialize;
 
-use crate::mask;
+use crate::{mask, records};
 
 const PAGE: usize = 50;
 /// No index is kept by amount, so that order reads the whole of its period.
@@ -99,8 +99,11 @@ pub(crate) async fn lines(tx: &mut Tx<'_>, listing: &Listing, after: Option<&Cur
     Ok(Lines { lines: rows.into_iter().take(most).map(line).collect(), next, names })
 }
 
-fn place(table: &Table, listing: &Listing) -> &'static str {
-    if listing.sort == Sort::Largest && listing.book != Book::Outbox { "ABS(COALESCE(amount, 0))" } else { table.time }
+fn place(table: &Table, listing: &Listing) -> String {
+    match listing.sort == Sort::Largest && listing.book != Book::Outbox {
+        true => records::worth("ABS(COALESCE(amount, 0))"),
+        false => table.time.into(),
+    }
 }
 
 /// The open rows have an index of their own, and the finished ones are kept by state. Each part is read apart.

@@ -144,7 +144,7 @@ impl Console {
     }
 
     /// The sources are read outside any transaction of our own.
-    async fn case(&self, key: &str, role: Role) -> Result<Case, Failure> {
+    pub(crate) async fn case(&self, key: &str, role: Role) -> Result<Case, Failure> {
         let live = self.live(key).await?;
         self.read(|tx| Box::pin(case::case(tx, key, live, role))).await?
     }

@@ -3,6 +3,7 @@
 use evenkeel_core::db::Rows;
 use evenkeel_core::{Result, Tx, args, sql, valid};
 use evenkeel_domain::{Amount, Refusal};
+use evenkeel_payments::refund;
 use evenkeel_protocol::AuditEvent;
 pub use evenkeel_protocol::Limit;
 
@@ -41,7 +42,8 @@ pub async fn all(tx: &mut Tx<'_>) -> Result<Vec<Limit>> {
 /// Counts `amount` against the order's limit and the person's, and returns the limit that it is above, if any. Both
 /// are running totals, so splitting a compensation does not get round them. What is approved counts for the order too.
 pub(crate) async fn spend(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str, amount: &Amount) -> Result<Option<Refusal>> {
-    let (unit, order) = (amount.unit.clone(), format!("case:{case}"));
+    let (unit, order, today) = (amount.unit.clone(), of_order(case), of_today(tx, permit));
+    give_back(tx, &[&order, &today]).await?;
     if permit.is_second_person {
         return count(tx, &order, amount, i64::MAX).await.map(|_| None);
     }
@@ -50,20 +52,61 @@ pub(crate) async fn spend(tx: &mut Tx<'_>, permit: Permit<'_>, case: &str, amoun
     if let Err(left) = count(tx, &order, amount, per_order).await? {
         return Ok(Some(Refusal::AboveOrderLimit { left, unit }));
     }
-    let today = format!("day:{}:{}", tx.now().0 / DAY_MS, permit.holder());
     Ok(count(tx, &today, amount, per_day).await?.err().map(|left| Refusal::AboveDailyLimit { left, unit }))
 }
 
-/// [`spend`] for what counts once however often it is repeated, such as the refund of a saga that is turned round.
+fn of_order(case: &str) -> String {
+    format!("case:{case}")
+}
+
+fn of_today(tx: &Tx<'_>, permit: Permit<'_>) -> String {
+    format!("day:{}:{}", tx.now().0 / DAY_MS, permit.holder())
+}
+
+/// [`spend`] for the refund that a saga makes. It counts no more once that has come to nothing.
+pub(crate) async fn spend_on_refund(
+    tx: &mut Tx<'_>,
+    permit: Permit<'_>,
+    case: &str,
+    amount: &Amount,
+    saga: &str,
+) -> Result<Option<Refusal>> {
+    let above = spend(tx, permit, case, amount).await?;
+    let scopes = [Some(of_order(case)), (!permit.is_second_person).then(|| of_today(tx, permit))];
+    let rows = scopes.into_iter().flatten().map(|scope| args![scope, saga, amount.unit, amount.value]);
+    tx.insert(Rows::new("ek_limit_refunds", "scope, saga_id, unit, amount").with_all(rows)).await.map(|()| above)
+}
+
+/// The same for a saga that is turned back, which counts once however often it is turned round.
 pub(crate) async fn spend_once(
     tx: &mut Tx<'_>,
     permit: Permit<'_>,
     case: &str,
     amount: &Amount,
-    what: &str,
+    saga: &str,
 ) -> Result<Option<Refusal>> {
-    let is_first = tx.insert_new(usage(what, &amount.unit)).await?;
-    if is_first { spend(tx, permit, case, amount).await } else { Ok(None) }
+    let is_first = tx.insert_new(usage(&format!("saga:{saga}"), &amount.unit)).await?;
+    if is_first { spend_on_refund(tx, permit, case, amount, saga).await } else { Ok(None) }
+}
+
+/// Takes the refunds that have failed, or were stopped, out of these running totals.
+async fn give_back(tx: &mut Tx<'_>, scopes: &[&str]) -> Result<()> {
+    let select = sql!("SELECT scope, saga_id, unit, amount FROM ek_limit_refunds [by_key] WHERE scope IN").list(scopes);
+    let counted: Vec<(String, String, String, i64)> = tx.all(select).await?;
+    let failed =
+        refund::come_to_nothing(tx, &Vec::from_iter(counted.iter().map(|(_, saga, ..)| saga.as_str()))).await?;
+    for (scope, saga, unit, amount) in counted.iter().filter(|(_, saga, ..)| failed.contains(saga)) {
+        if tx.execute(sql!("DELETE FROM ek_limit_refunds WHERE scope = ? AND saga_id = ?", scope, saga)).await? == 1 {
+            tx.execute(sql!(
+                "UPDATE ek_limit_usage SET used = used - ? WHERE scope = ? AND unit = ?",
+                amount,
+                scope,
+                unit
+            ))
+            .await?;
+        }
+    }
+    Ok(())
 }
 
 fn usage(scope: &str, unit: &str) -> Rows {

@@ -22,7 +22,7 @@ pub(crate) async fn pulse(tx: &mut Tx<'_>, user: &User) -> Result<Pulse> {
         user: user.name.clone(),
         role: user.role,
         workers: presence::alive(tx).await?,
-        stuck: count(&tallies, |tally| tally.stuck),
+        stuck: records::stuck_cases(tx, &tallies).await?.0,
         approvals: approval::count(tx, None).await?,
         paused: pause::all(tx).await?.into_iter().map(|(name, ..)| name).collect(),
         approvals_waived: policy::read(tx).await?.approvals_waived,
@@ -59,8 +59,11 @@ pub async fn of(tx: &mut Tx<'_>, tallies: &[Tally]) -> Result<Overview> {
     let at_risk =
         Risk::ALL.iter().map(|risk| (*risk, at_risk(tallies.iter().filter(|tally| tally.risk == Some(*risk)))));
     let aged = |band| count(tallies, |tally| tally.age == Some(band) && tally.state.is_under_way());
+    let (cases, cases_at_risk) = records::stuck_cases(tx, tallies).await?;
     Ok(Overview {
         stuck: current.stuck,
+        cases,
+        cases_at_risk,
         at_risk: at_risk.filter(|(_, amounts)| !amounts.is_empty()).collect(),
         in_flight: current.in_flight,
         compensating: count(tallies, |tally| tally.direction == Direction::Backward),
@@ -160,7 +163,7 @@ pub fn groups(tallies: &[Tally]) -> Vec<Group> {
     };
     let mut groups: Vec<_> = by_cause.into_iter().map(group).collect();
     groups.sort_by_key(|group| {
-        (Reverse(group.at_risk.iter().map(|amount| amount.value).max()), group.oldest.is_none(), group.oldest)
+        (Reverse(group.at_risk.iter().map(Amount::rank).sum::<i64>()), group.oldest.is_none(), group.oldest)
     });
     groups
 }

@@ -1,11 +1,12 @@
 //! The Reconciliation screen, and what is handed in there.
 
-use evenkeel_core::{Result, Tx, valid};
-use evenkeel_domain::{ColumnMapping, Problem};
+use evenkeel_core::{Result, Tx, finding, valid};
+use evenkeel_domain::{Cause, ColumnMapping, Problem};
+use evenkeel_payments::coverage;
 use evenkeel_protocol::{AuditEvent, MOST_PARTS, PART_BYTES, Reconciliation, StatementView, ask};
 use evenkeel_reconcile::statements::{self, Handed, Stored};
 use evenkeel_reconcile::uploads::{self, Part};
-use evenkeel_reconcile::{bills, differences, mappings, withdrawal};
+use evenkeel_reconcile::{bills, mappings, withdrawal};
 use evenkeel_watch::remotes;
 
 use crate::audit;
@@ -19,9 +20,18 @@ pub(crate) async fn reconciliation(tx: &mut Tx<'_>) -> Result<Reconciliation> {
         let Stored { id, remote, name, actor, stage, done, total, created_at, .. } = stored;
         Ok(StatementView { id, remote, name, actor, at: created_at, stage, progress: (done, total), outcome })
     };
+    let remotes =
+        Vec::from_iter(remotes::all(tx).await?.into_iter().filter(|remote| remote.answers).map(|remote| remote.name));
+    let mut gaps = Vec::new();
+    for (remote, coverage) in coverage::of(tx, &Vec::from_iter(remotes.iter().map(String::as_str))).await? {
+        gaps.extend(coverage.payments.gaps().into_iter().map(|gap| (remote.clone(), gap.start, gap.end)));
+    }
+    gaps.sort_by_key(|(_, from, _)| std::cmp::Reverse(*from));
+    gaps.truncate(MOST_LISTED as usize);
     Ok(Reconciliation {
-        remotes: remotes::all(tx).await?.into_iter().filter(|it| it.answers).map(|it| it.name).collect(),
-        open: differences::count(tx, None).await?,
+        remotes,
+        gaps,
+        open: finding::count(tx, &Cause::MISMATCHES, None).await?,
         statements: statements::latest(tx, MOST_LISTED).await?.into_iter().map(view).collect::<Result<_>>()?,
         mappings: mappings::all(tx).await?,
         failing: bills::failing(tx).await?,
@@ -29,11 +39,16 @@ pub(crate) async fn reconciliation(tx: &mut Tx<'_>) -> Result<Reconciliation> {
 }
 
 pub(crate) async fn receive(tx: &mut Tx<'_>, permit: Permit<'_>, sent: &ask::SendStatement) -> Result<()> {
-    let ask::SendStatement { statement, remote, name, zone, index, of, base64 } = sent;
+    let ask::SendStatement { statement, remote, name, zone, period, index, of, base64 } = sent;
     valid::require("part", *of <= MOST_PARTS, Problem::TooMany { max: MOST_PARTS as usize })?;
     valid::require("part", base64.len() <= PART_BYTES.div_ceil(3) * 4, Problem::TooLong { max: PART_BYTES })?;
-    let handed =
-        Handed { remote: remote.clone(), name: name.clone(), actor: permit.holder().into(), zone: zone.clone() };
+    let handed = Handed {
+        remote: remote.clone(),
+        name: name.clone(),
+        actor: permit.holder().into(),
+        zone: zone.clone(),
+        period: period.clone(),
+    };
     if uploads::receive(tx, &handed, &Part { statement, index: (*index).into(), of: (*of).into(), base64 }).await? {
         note(tx, &handed).await?;
     }

@@ -14,7 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::mask;
 
 /// What is matched, the indexed column, the case's key, and where the two are.
-const PLACES: [(MatchedBy, &str, &str, &str); 16] = [
+const PLACES: [(MatchedBy, &str, &str, &str); 17] = [
     (MatchedBy::Order, "order_no", "order_no", "ek_orders"),
     (MatchedBy::Reference, "id", "subject", "ek_sagas"),
     (
@@ -34,14 +34,14 @@ const PLACES: [(MatchedBy, &str, &str, &str); 16] = [
     (MatchedBy::Row, "row_key", "case_key", "ek_watched [by ek_watched_key]"),
     (MatchedBy::Row, "row_key", "case_key", "ek_findings [by ek_findings_key]"),
     (MatchedBy::Provider, "remote_id", "subject", "ek_attestations [by ek_attestations_remote]"),
-    (MatchedBy::Provider, "remote_id", "case_key", "ek_checks [by ek_checks_remote]"),
-    (MatchedBy::Provider, "party", "case_key", "ek_differences [by ek_differences_party]"),
+    (MatchedBy::Provider, "payment_id", "case_key", "ek_payments [by ek_payments_payment_id]"),
+    (MatchedBy::Provider, "other_id", "case_key", "ek_payments [by ek_payments_other_id]"),
+    (MatchedBy::Provider, "reference", "case_key", "ek_payments [by ek_payments_reference]"),
     (
         MatchedBy::Provider,
-        "r.payment_id",
-        "d.case_key",
-        "ek_statement_rows r [by ek_statement_rows_payment_id]
-         LEFT JOIN ek_differences d [by ek_differences_party] ON d.party = r.party AND d.remote = r.remote",
+        "e.event_id",
+        "p.case_key",
+        "ek_payment_events e [by ek_payment_events_id] JOIN ek_payments p ON p.id = e.payment",
     ),
 ];
 

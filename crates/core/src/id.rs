@@ -17,6 +17,39 @@ pub fn new(now: Timestamp) -> String {
     digits((now.0 / 1000).unsigned_abs().into(), TIME_DIGITS) + &random(LENGTH - TIME_DIGITS)
 }
 
+/// Ids that sort in the order in which they are given out, for rows that are written together.
+pub struct Series {
+    now: Timestamp,
+    prefix: String,
+    count: u128,
+}
+
+impl Series {
+    const COUNT_DIGITS: usize = 3;
+
+    pub fn new(now: Timestamp) -> Self {
+        Self { now, prefix: String::new(), count: 0 }
+    }
+
+    pub fn take(&mut self) -> String {
+        if self.count.is_multiple_of(1 << (5 * Self::COUNT_DIGITS)) {
+            // The millisecond keeps one series after another.
+            let millisecond = digits(self.now.0.rem_euclid(1000).unsigned_abs().into(), 2);
+            let id = new(self.now);
+            self.prefix =
+                [&id[..TIME_DIGITS], &millisecond, &id[TIME_DIGITS + 2..LENGTH - Self::COUNT_DIGITS]].concat();
+        }
+        self.count += 1;
+        format!("{}{}", self.prefix, digits(self.count - 1, Self::COUNT_DIGITS))
+    }
+}
+
+/// The second in which an id was made.
+pub fn time(id: &str) -> Option<Timestamp> {
+    let digit = |seconds: i64, digit| Some(seconds * 32 + ALPHABET.iter().position(|known| *known == digit)? as i64);
+    id.get(..TIME_DIGITS)?.bytes().try_fold(0, digit).map(|seconds| Timestamp(seconds * 1000))
+}
+
 /// Up to 25 random letters and digits, of 5 bits each.
 pub fn random(length: usize) -> String {
     digits(rand::random(), length)
@@ -52,6 +85,7 @@ mod tests {
         let (first, twin, later) = (new(Timestamp(31_000)), new(Timestamp(31_000)), new(Timestamp(32_000)));
         assert!(first < later && twin < later);
         assert_ne!(first, twin);
+        assert_eq!(time(&later), Some(Timestamp(32_000)));
         assert_eq!(first.len(), LENGTH);
         assert!(first.bytes().all(|byte| byte.is_ascii_alphanumeric()));
     }

@@ -20,6 +20,7 @@
 pub mod backoff;
 pub mod db;
 mod error;
+pub mod finding;
 pub mod id;
 pub mod inbox;
 pub mod ledger;

@@ -71,13 +71,13 @@ pub const RULES: &[Rule] = &[
         breach: "the compensating entry does not oppose an original entry of its account",
         select: "SELECT c.id FROM ek_entries c LEFT JOIN ek_entries o ON o.id = c.original_id
                  WHERE c.original_id IS NOT NULL AND (o.id IS NULL OR o.original_id IS NOT NULL
-                    OR o.account <> c.account OR (o.amount > 0) = (c.amount > 0))",
+                    OR o.account <> c.account OR ((o.amount > 0) = (c.amount > 0) AND o.money = 0))",
     },
     Rule {
         name: "compensation-cap",
         breach: "the entry's compensations exceed it, or differ from its counter",
         select: "SELECT o.id FROM ek_entries o LEFT JOIN ek_entry_returns r ON r.entry_id = o.id
-                 LEFT JOIN (SELECT original_id, SUM(ABS(amount)) AS total FROM ek_entries
+                 LEFT JOIN (SELECT original_id, ABS(SUM(amount)) AS total FROM ek_entries
                             WHERE original_id IS NOT NULL GROUP BY original_id) c ON c.original_id = o.id
                  WHERE COALESCE(c.total, 0) > ABS(o.amount) OR COALESCE(c.total, 0) <> COALESCE(r.returned, 0)",
     },
@@ -86,7 +86,8 @@ pub const RULES: &[Rule] = &[
         breach: "the entry belongs to an undone saga, and has not been compensated in full",
         select: "SELECT e.id FROM ek_entries e JOIN ek_sagas s ON s.id = e.saga_id
                  LEFT JOIN ek_entry_returns r ON r.entry_id = e.id
-                 WHERE s.state = 'undone' AND e.original_id IS NULL AND COALESCE(r.returned, 0) <> ABS(e.amount)",
+                 WHERE s.state = 'undone' AND e.original_id IS NULL AND COALESCE(r.returned, 0) <> ABS(e.amount)
+                    AND NOT EXISTS (SELECT 1 FROM ek_entries b WHERE e.money = 1 AND b.original_id = e.id AND (b.amount > 0) = (e.amount > 0))",
     },
     Rule {
         name: "saga-alive",

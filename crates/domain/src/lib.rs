@@ -1,9 +1,12 @@
 //! The words that every part of Evenkeel shares. No I/O happens here, and it all builds for wasm.
 
 mod amount;
+mod answers;
+mod currency;
 mod language;
 mod network;
 mod outcome;
+mod payment;
 mod record;
 mod refusal;
 mod remote;
@@ -14,18 +17,22 @@ mod time;
 mod watched;
 
 pub use amount::Amount;
+pub use answers::{Advice, CustomerLine, Safety, Situation};
+pub use currency::ROUGH_WORTH;
 pub use language::Language;
 pub use network::{explain_tls, implies_tls, is_loopback};
 pub use outcome::{Answer, Fault, Happening, Receipt, Undo};
+pub use payment::{
+    Channel, Conditions, Doubt, EventKind, ItemState, Lookup, LookupResult, Notice, Numbers, Origin, PaymentEvent,
+    PaymentReport, ReferenceKind, Total,
+};
 pub use record::{AgeBand, Cause, Filter, Kind, Record, Risk, State, Tally};
 pub use refusal::{Problem, Refusal};
 pub use remote::{
     Acceptance, Bill, Bills, Callback, CallbackError, Destination, Envelope, Headers, KnownRemote, Remote, Worker,
 };
 pub use saga::{Action, Call, Direction, Reference, Step};
-pub use statement::{
-    ColumnMapping, Discrepancy, Flaw, FlawKind, Format, Reconciled, RowKind, Side, Stage, Summary, Totals,
-};
+pub use statement::{ColumnMapping, Flaw, FlawKind, Format, Period, Reconciled, RowKind, Stage, Summary, Totals};
 pub use survey::{
     Cost, Draft, Epoch, Example, Recognised, Sketch, StatusValue, Survey, TableDraft, TableTrial, TimeColumn, Trial,
 };

@@ -29,6 +29,17 @@ pub enum Answer {
 impl Answer {
     /// Pending, with nothing more to say.
     pub const PENDING: Self = Self::Pending { params: None, id: None };
+
+    /// Money is booked as it was taken, so a payment's success that does not say how much settles nothing.
+    pub fn with_amount(&self) -> Result<&Self, Fault> {
+        match self {
+            Self::Succeeded(Receipt { amount: None, .. }) => {
+                Err(Fault::BadReply("the provider said \"succeeded\" without an amount and a currency".into()))
+            }
+            answer => Ok(answer),
+        }
+    }
+
     /// What this means as the answer to a cancellation.
     pub fn into_undo(self) -> Result<Undo, Fault> {
         match self {
@@ -114,6 +125,8 @@ codes! {
         Affirmed,
         Denied,
         Blocked,
+        /// A payment is authorised, and has not been captured.
+        Authorised,
     }
 }
 

@@ -84,23 +84,45 @@ codes! {
         Watched,
         /// A consistency rule has returned a row.
         RuleBroken,
-        /// The provider has the money, and the shop's table says unpaid.
+        /// The provider has the money, and the shop says unpaid.
         PaidThere,
-        /// The shop's table says paid, and the provider says that it is not.
+        /// The shop says paid, and the provider says that it is not, or its statements lack the payment.
         UnpaidThere,
-        /// The provider has the money, and the row that said unpaid is gone or has another reference now.
+        /// The provider has the money, and no order has its number.
         Orphaned,
-        /// It was refunded because the table said unpaid, and the table now says paid.
+        /// Evenkeel has refunded all of an order that the shop still counts as paid.
         RefundedHere,
-        /// A provider's statements disagree with the books. The record's step is the code of the discrepancy.
+        PaidTwice,
+        Disputed,
+        /// The provider has refunded what the shop knows nothing of.
+        RefundedThere,
+        /// The shop says refunded, and the provider has no such refund.
+        RefundMissing,
+        RefundFailed,
+        /// Only in the alerts and audit entries that 0.1.0 stored, for any difference that a statement showed.
         StatementDiffers,
     }
 }
 
 impl Cause {
-    /// The ways in which a watched row can disagree with its provider.
-    pub const MISMATCHES: [Self; 5] =
-        [Self::PaidThere, Self::UnpaidThere, Self::AmountDiffers, Self::Orphaned, Self::RefundedHere];
+    /// The ways in which an order and its payments can disagree.
+    pub const MISMATCHES: [Self; 10] = [
+        Self::PaidThere,
+        Self::PaidTwice,
+        Self::UnpaidThere,
+        Self::AmountDiffers,
+        Self::Orphaned,
+        Self::Disputed,
+        Self::RefundedThere,
+        Self::RefundedHere,
+        Self::RefundMissing,
+        Self::RefundFailed,
+    ];
+
+    pub fn is_a_mismatch(self) -> bool {
+        Self::MISMATCHES.contains(&self)
+    }
+
     /// Whether a request may or may not have taken effect.
     pub fn is_unknown(self) -> bool {
         matches!(self, Self::OutcomeUnknown | Self::NotFound | Self::UndoUnconfirmed)
@@ -113,6 +135,8 @@ codes! {
         Unconfirmed,
         Undelivered,
         Owed,
+        /// A chargeback has taken it.
+        Disputed,
     }
 }
 
@@ -212,4 +236,7 @@ pub struct Filter {
     /// An empty name is the cases that nobody has.
     pub assignee: Option<String>,
     pub snoozed: Option<bool>,
+    /// Each case once, as its record with the most at risk, and with the money of them all.
+    #[serde(default)]
+    pub by_case: bool,
 }

@@ -62,8 +62,20 @@ pub enum Refusal {
     Cancelled,
     #[error("the order has not shipped, and would still ship with nothing paid; cancel it instead")]
     CancelInstead,
-    #[error("the order was paid through another provider than the checkout now has")]
-    OtherProvider,
+    #[error("the payment is disputed")]
+    Disputed,
+    #[error("the payment is being reviewed for fraud")]
+    UnderReview,
+    #[error("several tables have orders, so the order must be given by its case's key")]
+    SeveralTables,
+    #[error("what is left of the order's payments does not cover its price")]
+    NotCovered,
+    #[error("the payment may be another order's, and a person must link it first")]
+    UncertainMatch,
+    #[error("only a statement has the payment, so its provider must be asked first")]
+    OnlyInFile,
+    #[error("the order's checkout has not booked the payment")]
+    NotBooked,
     #[error("a refund that may have been sent cannot be taken back")]
     RefundInDoubt,
 
@@ -79,13 +91,17 @@ pub enum Refusal {
     RepairUnderWay,
     #[error("the payment is being refunded, or has been since")]
     RefundUnderWay,
-    #[error("the payment is that of one of Evenkeel's own orders")]
-    OwnPayment,
+    /// The other two names are in the audit entries that 0.1.0 stored.
+    #[error("the payment is dealt with in another case, or through another provider")]
+    #[serde(alias = "own_payment", alias = "other_provider")]
+    OtherCase,
     #[error("the source is written in a configuration file")]
     InFile,
 
     #[error("this always needs a second person's approval")]
     SecondPerson,
+    #[error("the customer may have had some of it back already, or it may be someone else's")]
+    DoubtfulRefund,
     #[error("nobody approves their own proposal")]
     OwnProposal,
     #[error("the proposal has already been decided")]
@@ -121,7 +137,11 @@ impl Refusal {
     pub fn is_a_limit(&self) -> bool {
         matches!(
             self,
-            Self::SecondPerson | Self::NoLimit { .. } | Self::AboveOrderLimit { .. } | Self::AboveDailyLimit { .. }
+            Self::SecondPerson
+                | Self::DoubtfulRefund
+                | Self::NoLimit { .. }
+                | Self::AboveOrderLimit { .. }
+                | Self::AboveDailyLimit { .. }
         )
     }
 

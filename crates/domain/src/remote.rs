@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Amount, Answer, Call, Fault, Reference, Timestamp};
+use crate::{Amount, Answer, Call, Fault, Lookup, LookupResult, Notice, Reference, Timestamp, Total};
 
 /// A service that does one thing per reference, and can say later what became of it.
 #[async_trait]
@@ -26,6 +26,18 @@ pub trait Remote: Send + Sync + 'static {
 
     /// Checks that a callback comes from this remote, and reads it. `None` if it is about nothing of ours.
     fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError>;
+
+    /// For a remote that takes payments: all that it can tell of those under a reference. Unless this is implemented,
+    /// that is whether there is one and of how much, and nothing of its refunds or disputes.
+    async fn payments(&self, lookup: &Lookup) -> Result<LookupResult, Fault> {
+        let answer = self.status(&lookup.call()).await?;
+        LookupResult::of_answer(&lookup.reference, &answer, Total::Unknown, Total::Unknown)
+    }
+
+    /// [`Remote::callback`], with what else the callback says of a payment.
+    fn notice(&self, header: Headers<'_>, body: &[u8]) -> Result<Notice, CallbackError> {
+        Ok(self.callback(header, body)?.map(Notice::from).unwrap_or_default())
+    }
 
     /// Whether a request moves no money by itself, and only gives the `params` with which a customer then pays. Sending
     /// it again is then a harmless way to get those, or to have something to close.
@@ -78,6 +90,8 @@ pub struct KnownRemote {
     pub listens: bool,
     /// The metadata under which the shop gives Stripe its order's number, if it has named one.
     pub metadata_key: Option<String>,
+    /// Only payments with this metadata are this shop's.
+    pub metadata: std::collections::BTreeMap<String, String>,
 }
 
 /// What a remote reports without being asked.

@@ -1,7 +1,6 @@
 //! What the author of a saga's step implements.
 
 use std::fmt;
-use std::time::Duration;
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
@@ -50,8 +49,6 @@ pub struct Call {
     pub repeated: bool,
     /// Whether the remote would still recognise that earlier call, if it were sent again.
     pub may_resend: bool,
-    /// For how long a watched row has said that it is paid. A provider's search may not know of that yet.
-    pub said_paid_for: Option<Duration>,
     pub correlation_id: String,
     pub traceparent: Option<String>,
 }
@@ -67,7 +64,6 @@ impl Call {
             gave_params: false,
             repeated: true,
             may_resend: false,
-            said_paid_for: None,
             correlation_id,
             traceparent: None,
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Amount, Timestamp, codes};
+use crate::{Amount, Cause, Timestamp, codes};
 
 codes! {
     pub enum Format {
@@ -20,23 +20,15 @@ codes! {
 codes! {
     pub enum RowKind {
         Payment,
-        /// Its amount is negative if it takes back a refund that failed.
+        /// The part of an authorisation that was not captured, where the whole is listed as a payment.
+        Released,
         Refund,
+        RefundFailed,
         /// All that had been refunded of a payment when the file was made.
         RefundedSoFar,
-    }
-}
-
-codes! {
-    /// "There" is the provider's statements, and "here" the shop's books.
-    pub enum Discrepancy {
-        PaidThere,
-        PaidHere,
-        OtherAmount,
-        OtherCurrency,
-        PaidTwice,
-        RefundedThere,
-        RefundedHere,
+        /// A chargeback has taken the money.
+        Dispute,
+        DisputeReversed,
     }
 }
 
@@ -72,6 +64,10 @@ codes! {
         /// More than one of a workbook's sheets is a statement.
         SeveralSheets,
         BadZone,
+        /// It ends before it begins, or the file has a row outside it.
+        BadPeriod,
+        /// A period was given, and the zone of its days is not known.
+        PeriodNeedsZone,
         Truncated,
         /// It ends within a line, in a figure that has fewer decimals than all above it.
         ShortFigure,
@@ -160,19 +156,40 @@ pub struct Totals {
     pub paid: i64,
     pub refunds: i64,
     pub refunded: i64,
+    #[serde(default)]
+    pub disputes: i64,
+    /// Less what disputes have given back.
+    #[serde(default)]
+    pub disputed: i64,
 }
 
 impl Totals {
-    /// Counts a row into its currency's totals, which stay in the order of the currencies.
+    /// Counts a row into its currency's totals, which stay in the order of the currencies. A row that takes another
+    /// back counts with its kind, and lowers the sum.
     pub fn add(all: &mut Vec<Self>, kind: RowKind, Amount { value, unit }: &Amount) {
         let at = all.binary_search_by(|it| it.currency.cmp(unit)).unwrap_or_else(|at| {
             all.insert(at, Self { currency: unit.clone(), ..Self::default() });
             at
         });
-        let Self { payments, paid, refunds, refunded, .. } = &mut all[at];
-        let (count, sum) = if kind == RowKind::Payment { (payments, paid) } else { (refunds, refunded) };
-        (*count, *sum) = (*count + 1, sum.saturating_add(*value));
+        let Self { payments, paid, refunds, refunded, disputes, disputed, .. } = &mut all[at];
+        let (count, sum, change) = match kind {
+            RowKind::Payment => (payments, paid, *value),
+            RowKind::Refund | RowKind::RefundedSoFar | RowKind::Released => (refunds, refunded, *value),
+            RowKind::RefundFailed => (refunds, refunded, -value),
+            RowKind::Dispute => (disputes, disputed, *value),
+            RowKind::DisputeReversed => (disputes, disputed, -value),
+        };
+        *count += 1;
+        *sum = sum.saturating_add(change);
     }
+}
+
+/// The whole days that a file is of, in its zone, as its sender gives them: `2026-12-30`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Period {
+    pub from: String,
+    /// The last day.
+    pub to: String,
 }
 
 /// What a whole file holds.
@@ -184,8 +201,17 @@ pub struct Summary {
     pub totals_checked: bool,
     /// The times of its first and last payment or refund.
     pub period: Option<(Timestamp, Timestamp)>,
-    /// Rows that are neither payments nor refunds: fees, payouts, disputes.
+    /// Rows that are no payments, refunds or disputes: fees, payouts.
     pub other_rows: i64,
+    /// Rows whose metadata shows that they are another store's.
+    #[serde(default)]
+    pub foreign_rows: i64,
+    /// Its times have no zone, and none was given.
+    #[serde(default)]
+    pub lacks_zone: bool,
+    /// Neither the file nor its sender says which days it is of, so it covers only from its first row to its last.
+    #[serde(default)]
+    pub lacks_period: bool,
     /// Rows that the file has more than once. They count once.
     pub repeated_rows: i64,
     /// Rows with a number that a spreadsheet has rounded. They are in the totals, and are never matched.
@@ -208,6 +234,9 @@ impl Summary {
             totals_checked: false,
             period: None,
             other_rows: 0,
+            foreign_rows: 0,
+            lacks_zone: false,
+            lacks_period: false,
             repeated_rows: 0,
             damaged_rows: 0,
             damaged: Vec::new(),
@@ -216,9 +245,10 @@ impl Summary {
             lists_refunds: Some(times),
         }
     }
-    /// Its payments and refunds that are not damaged.
+
+    /// Its payments, refunds and disputes that are not damaged.
     pub fn usable_rows(&self) -> i64 {
-        self.totals.iter().map(|it| it.payments + it.refunds).sum::<i64>() - self.damaged_rows
+        self.totals.iter().map(|it| it.payments + it.refunds + it.disputes).sum::<i64>() - self.damaged_rows
     }
 }
 
@@ -232,14 +262,17 @@ pub struct Reconciled {
     pub matched: Vec<Totals>,
     pub unmatched: Vec<Totals>,
     /// How many of each kind, and the money by which they differ.
-    pub differences: Vec<(Discrepancy, i64, Vec<Amount>)>,
+    pub differences: Vec<(Cause, i64, Vec<Amount>)>,
     /// The watched tables that do not say when a row was paid, so that nothing can be seen to be missing from the file.
     pub undated_tables: Vec<String>,
 }
 
-/// What one side has for an order.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Side {
-    pub paid: Vec<Amount>,
-    pub refunded: Option<Amount>,
+impl Reconciled {
+    /// Whether the books were looked through for payments that the file should have had. If not, that it shows no
+    /// difference does not mean that it matches.
+    pub fn is_complete(&self) -> bool {
+        let Summary { lists_payments, lists_refunds, totals, .. } = &self.summary;
+        let is_of_refunds = totals.iter().all(|totals| totals.payments == 0) && lists_refunds.is_some();
+        self.undated_tables.is_empty() && !self.summary.lacks_zone && (lists_payments.is_some() || is_of_refunds)
+    }
 }

@@ -10,7 +10,7 @@ use evenkeel_core::outbox::{self, Message};
 use evenkeel_core::saga::{Declared, Definition, Heard, Orchestrator, Start, StepSpec};
 use evenkeel_core::worker::{Settings, Shift};
 use evenkeel_core::{Db, Result, Trace, Tx, id, inbox, valid};
-use evenkeel_domain::{Callback, Refusal, Remote};
+use evenkeel_domain::{Callback, Notice, Refusal, Remote};
 use evenkeel_orders::{Checkout, Orders, Refund};
 use serde_json::value::RawValue;
 
@@ -135,11 +135,11 @@ impl Flows {
         }
     }
 
-    /// Acts on a remote's callback. One that matches nothing is kept as a message, which is tried again and at last
-    /// blocked, so that it is either matched later or seen by a person.
-    pub async fn take_callback(&self, tx: &mut Tx<'_>, remote: &str, callback: &Callback) -> Result<()> {
-        valid::key("reference", &callback.reference.0)?;
-        if self.hear(tx, remote, callback).await? == Heard::Unmatched {
+    /// Acts on a remote's callback. News of a request that matches nothing is kept as a message, which is tried again
+    /// and at last blocked, so that it is either matched later or seen by a person.
+    pub async fn take_callback(&self, tx: &mut Tx<'_>, remote: &str, notice: &Notice) -> Result<()> {
+        notice.callback.iter().try_for_each(|callback| valid::key("reference", &callback.reference.0))?;
+        if let (Heard::Unmatched, Some(callback)) = (self.hear(tx, remote, notice).await?, &notice.callback) {
             let kept = Kept { remote: remote.into(), callback: callback.clone() };
             let case = evenkeel_core::saga::case_of_reference(tx, &callback.reference).await?;
             let message = Message {
@@ -152,7 +152,15 @@ impl Flows {
         Ok(())
     }
 
-    async fn hear(&self, tx: &mut Tx<'_>, remote: &str, callback: &Callback) -> Result<Heard> {
+    async fn hear(&self, tx: &mut Tx<'_>, remote: &str, notice: &Notice) -> Result<Heard> {
+        let heard = match &notice.callback {
+            Some(callback) => self.tell_sagas(tx, remote, callback).await?,
+            None => Heard::Understood,
+        };
+        evenkeel_payments::callbacks::take(tx, remote, notice, heard).await
+    }
+
+    async fn tell_sagas(&self, tx: &mut Tx<'_>, remote: &str, callback: &Callback) -> Result<Heard> {
         let mut heard = match (&self.orders, &self.refunds, &callback.refund_reference) {
             (Some(orders), ..) => orders.hear(tx, remote, callback).await?,
             (_, Some(refunds), Some(refund)) => refunds.hear(tx, remote, refund, &callback.answer).await?,

@@ -28,7 +28,7 @@ impl Handler for OwnMessages {
     async fn handle(&self, tx: &mut Tx<'_>, message: &Envelope) -> Result<()> {
         if message.topic == CALLBACK_TOPIC {
             let Kept { remote, callback } = serde_json::from_str(message.payload.get())?;
-            let heard = self.0.hear(tx, &remote, &callback).await?;
+            let heard = self.0.hear(tx, &remote, &callback.into()).await?;
             return if heard == Heard::Understood { Ok(()) } else { Err(Refusal::NoSuchRecord.into()) };
         }
         let name = message.topic.strip_prefix(START_TOPIC).ok_or(Refusal::NoSuchRecord)?;

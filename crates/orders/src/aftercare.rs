@@ -1,14 +1,14 @@
 //! What can be asked of an order once it is in: where it stands, a cancellation, a refund, a provider's news.
 
 use evenkeel_core::ledger::{self, Entry};
-use evenkeel_core::saga::{self, Declared, Heard, Run};
-use evenkeel_core::{Result, Trace, Tx, id, valid};
+use evenkeel_core::saga::{self, Heard, Run};
+use evenkeel_core::{Result, Tx, valid};
 use evenkeel_domain::{Amount, Callback, Direction, Refusal, State};
+use evenkeel_payments::refund::{self, Request};
+use evenkeel_payments::{Link, Requester, kind, review};
 use serde_json::Value;
 
-use crate::{CHECKOUT, Correction, Orders, Refund, Refunding, step};
-
-const REASON_BYTES: usize = 500;
+use crate::{CHECKOUT, Orders, step};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Standing {
@@ -30,8 +30,8 @@ pub async fn standing(tx: &mut Tx<'_>, order_no: &str) -> Result<Standing> {
     let run = checkout_of(tx, order_no).await?;
     let order = crate::placed(tx, order_no).await?.ok_or(Refusal::NoSuchRecord)?;
     let entries = ledger::entries_about(tx, order_no).await?;
-    let never_taken = Correction::NeverTaken.total(&entries);
-    let money = |entry: &Entry| (entry.amount - never_taken, entry.returned - never_taken);
+    let total = |entry: &Entry, kinds| kind::total(&entries, entry.id, kinds);
+    let money = |entry: &Entry| (entry.amount - total(entry, &[kind::CORRECTION]), total(entry, &kind::REFUNDS));
     let (paid, refunded) = entries.iter().find(|entry| is_payment(entry)).map_or((0, 0), money);
     let is_on_its_way = run.direction == Direction::Forward && run.state != State::Blocked && !run.state.is_finished();
     let params = run.params().filter(|_| run.step().takes_money).cloned();
@@ -58,61 +58,8 @@ pub async fn payment_entry(tx: &mut Tx<'_>, order_no: &str) -> Result<Option<Ent
     Ok(ledger::entries_about(tx, order_no).await?.into_iter().find(is_payment))
 }
 
-fn is_payment(entry: &Entry) -> bool {
+pub(crate) fn is_payment(entry: &Entry) -> bool {
     entry.money && entry.kind == step::PAYMENT && entry.saga_id.is_some()
-}
-
-/// Whether `amount` of a checkout's payment can be refunded now.
-pub fn refundable(checkout: &Run, payment: &Entry, amount: i64) -> Result<(), Refusal> {
-    match payment.left() {
-        // Once a checkout has turned back it refunds whatever is left, so no refund may start behind its back.
-        _ if checkout.direction == Direction::Backward => Err(Refusal::Cancelled),
-        0 if amount == 0 => Err(Refusal::NothingLeft),
-        left if amount == left && !checkout.state.is_finished() => Err(Refusal::CancelInstead),
-        _ => Ok(()),
-    }
-}
-
-/// [`Orders::refund_in`] for a program that has no checkout of its own. It goes by the latest that was stored.
-pub async fn refund(tx: &mut Tx<'_>, order_no: &str, amount: Option<i64>) -> Result<(String, i64)> {
-    let checkout = saga::latest_definition(tx, CHECKOUT).await?.ok_or(Refusal::NotPaid)?;
-    let provider = checkout.steps[checkout.payment_step().ok_or(Refusal::NotPaid)?].clone();
-    let declared = Declared::store_in(tx, Refund(provider)).await?;
-    start_refund(tx, &declared, order_no, amount, None).await
-}
-
-async fn start_refund(
-    tx: &mut Tx<'_>,
-    declared: &Declared<Refund>,
-    order_no: &str,
-    amount: Option<i64>,
-    reason: Option<&str>,
-) -> Result<(String, i64)> {
-    amount.map_or(Ok(()), |amount| valid::number("amount", amount, 1))?;
-    reason.map_or(Ok(()), |reason| valid::text("reason", reason, REASON_BYTES))?;
-    let checkout_id = checkout_of(tx, order_no).await?.id;
-    let checkout = saga::lock(tx, &checkout_id).await?;
-    let unpaid = if checkout.direction == Direction::Backward { Refusal::Cancelled } else { Refusal::NotPaid };
-    let entry = payment_entry(tx, order_no).await?.ok_or(unpaid)?;
-    let paid_at = checkout.definition.payment_step().ok_or(Refusal::NotPaid)?;
-    let amount = amount.unwrap_or(entry.left());
-    refundable(&checkout, &entry, amount)?;
-    saga::attestation::require_uncontradicted(tx, order_no).await?;
-    if checkout.definition.steps[paid_at].remote != declared.saga().0.remote {
-        return Err(Refusal::OtherProvider.into());
-    }
-    let refund = Refunding {
-        refund_id: id::new(tx.now()),
-        order_no: order_no.into(),
-        payment: checkout.reference(paid_at),
-        payment_id: checkout.remote_id(paid_at).cloned(),
-        entry: entry.id,
-        amount: Amount::new(amount, entry.unit),
-        reason: reason.map(Into::into),
-    };
-    let trace = Trace { correlation_id: Some(checkout.correlation_id), traceparent: checkout.traceparent };
-    Refund::start(tx, declared, &refund, trace).await?;
-    Ok((refund.refund_id, amount))
 }
 
 async fn checkout_of(tx: &mut Tx<'_>, order_no: &str) -> Result<Run> {
@@ -129,7 +76,14 @@ impl Orders {
         amount: Option<i64>,
         reason: Option<&str>,
     ) -> Result<(String, i64)> {
-        start_refund(tx, &self.refund, order_no, amount, reason).await
+        amount.map_or(Ok(()), |amount| valid::number("amount", amount, 1))?;
+        let checkout = checkout_of(tx, order_no).await?;
+        let money = review::one(tx, order_no).await?;
+        let unpaid = if checkout.direction == Direction::Backward { Refusal::Cancelled } else { Refusal::NotPaid };
+        let at = money.facts.payments.iter().position(|payment| payment.link == Link::Checkout).ok_or(unpaid)?;
+        let request = Request { requester: Requester::Program, amount, reason, step: None };
+        let requested = refund::request(tx, &(money, at), request).await?;
+        Ok((requested.refund_id, requested.amount.value))
     }
 
     /// Acts on what the remote called `remote` has reported.

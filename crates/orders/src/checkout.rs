@@ -1,15 +1,18 @@
 //! The checkout's four steps, and what each writes to our own books.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
+use evenkeel_core::db::Work;
 use evenkeel_core::ledger::Posting;
-use evenkeel_core::saga::{Books, Definition, OnFailure, Saga, StepSpec};
-use evenkeel_domain::{Amount, Receipt};
+use evenkeel_core::saga::{Books, Definition, Movement, MovementOutcome, OnFailure, Saga, StepSpec};
+use evenkeel_core::{Result, Tx};
+use evenkeel_domain::{Amount, EventKind, Numbers, PaymentEvent, PaymentReport, Receipt};
+use evenkeel_payments::record::{self, Incoming, Source};
+use evenkeel_payments::{Link, refund};
 use serde_json::{Value, json};
 
-use crate::Order;
-
-pub const CHECKOUT: &str = "checkout";
+use crate::{CHECKOUT, Order};
 
 /// The names of the steps, in order.
 pub mod step {
@@ -28,7 +31,7 @@ pub fn paid_account(order_no: &str) -> String {
     format!("paid:{order_no}")
 }
 
-/// Whether an account mirrors a provider: it is an order's, or that of a watched row's payment.
+/// Whether an account mirrors a provider: it is an order's, or that of any other payment.
 pub fn is_money_account(name: &str) -> bool {
     matches!(name.split_once(':'), Some(("paid" | "taken", _)))
 }
@@ -120,6 +123,34 @@ impl Saga for Checkout {
             _ => {}
         }
     }
+
+    fn moved<'t>(&'t self, tx: &'t mut Tx<'_>, movements: &'t [Movement]) -> Work<'t, ()> {
+        Box::pin(async move {
+            record_payments(tx, movements).await?;
+            refund::settle(tx, movements).await
+        })
+    }
+}
+
+async fn record_payments(tx: &mut Tx<'_>, movements: &[Movement]) -> Result<()> {
+    let mut by_remote = BTreeMap::<_, Vec<_>>::new();
+    for Movement { subject, remote, reference, outcome, is_attested, .. } in movements {
+        let MovementOutcome::Taken(Receipt { id, amount: Some(taken @ Amount { value: 1.., .. }) }) = outcome else {
+            continue;
+        };
+        let report = PaymentReport {
+            numbers: Numbers { reference: Some(reference.0.clone()), payment_id: id.clone(), other_id: None },
+            events: vec![PaymentEvent::new(EventKind::Captured, Some(taken.clone()))],
+            ..PaymentReport::default()
+        };
+        let link = Some((subject.clone(), Link::Checkout));
+        let incoming = Incoming { report, link, account: Some(paid_account(subject)), ..Incoming::default() };
+        by_remote.entry((remote, *is_attested)).or_default().push(incoming);
+    }
+    for ((remote, is_attested), incoming) in by_remote {
+        record::record(tx, remote, if is_attested { Source::Person } else { Source::Call }, incoming).await?;
+    }
+    Ok(())
 }
 
 fn event(order: &Order, amount: &Amount) -> Value {

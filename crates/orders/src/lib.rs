@@ -2,10 +2,8 @@
 
 mod aftercare;
 mod checkout;
-mod correction;
 mod group;
 mod order;
-mod refund;
 mod steps;
 mod store;
 pub mod verify;
@@ -13,36 +11,29 @@ pub mod verify;
 use std::sync::Arc;
 
 use evenkeel_core::request::{self, Reply, Request};
-use evenkeel_core::saga::{Declared, Orchestrator, Start};
+use evenkeel_core::saga::{self, Declared, Orchestrator, Start};
 use evenkeel_core::worker::Settings;
 use evenkeel_core::{Db, Result, Trace, Tx};
 use evenkeel_domain::{Remote, Timestamp};
+pub use evenkeel_payments::CHECKOUT;
+use evenkeel_payments::refund::Refunder;
+pub use evenkeel_payments::refund::{REFUND, Refund, Refunding};
 use serde::{Deserialize, Serialize};
 
-pub use self::aftercare::{Standing, cancel, payment_entry, refund, refundable, standing};
-pub use self::checkout::{
-    CHECKOUT, Checkout, Stock, is_money_account, paid_account, points_account, step, stock_account,
-};
-pub use self::correction::{Corrected, Correction, correct, correctable};
+pub use self::aftercare::{Standing, cancel, payment_entry, standing};
+pub use self::checkout::{Checkout, Stock, is_money_account, paid_account, points_account, step, stock_account};
 pub use self::order::{Adjustment, Line, NewOrder, Order};
-pub use self::refund::{REFUND, Refund, Refunding};
-pub use self::steps::with_amount;
 pub use self::store::{Placed, placed};
 
 /// The operation under which a submission's request is recorded.
 pub const SUBMIT_ORDER: &str = "submit_order";
 
-/// What orders publish. Subscribers ship and account on these, so nobody outside may send them.
-pub const TOPICS: [&str; 8] = [
-    "order.created",
-    "order.paid",
-    "order.fulfilled",
-    "order.cancelled",
-    "order.refunded",
-    "order.refund_failed",
-    "watched.refunded",
-    "watched.refund_failed",
-];
+/// What orders and refunds publish. Subscribers ship and account on these, so nobody outside may send them.
+pub fn topics() -> impl Iterator<Item = &'static str> {
+    ["order.created", "order.paid", "order.fulfilled", "order.cancelled"]
+        .into_iter()
+        .chain(evenkeel_payments::refund::TOPICS)
+}
 
 /// One attempt to submit an order.
 #[derive(Debug, Clone)]
@@ -128,13 +119,19 @@ impl Orders {
         settings: Settings,
         remote: impl Fn(&str) -> Option<Arc<dyn Remote>> + Sync,
     ) -> Result<(Orchestrator<Checkout>, Orchestrator<Refund>)> {
+        // An order is refunded through the provider that took its payment, which the checkout may no longer name.
+        let definitions = self.db.snapshot(|tx| Box::pin(saga::definitions_named(tx, CHECKOUT))).await?;
+        let payments = definitions.iter().flat_map(|definition| &definition.steps).filter(|step| step.takes_money);
+        for step in payments.filter(|step| step.remote != self.refund.saga().0.remote) {
+            self.db.transact(|tx| Box::pin(Declared::store_in(tx, Refund(step.clone())))).await?;
+        }
         let checkouts = Orchestrator::new(&self.db, settings, &self.checkout).steps(|step| {
-            let remote = remote(step.remote.as_ref()?)?;
-            Some(if step.takes_money {
-                Arc::new(steps::Payment(remote, self.db.clone())) as _
-            } else {
-                Arc::new(steps::Service(remote)) as _
-            })
+            let (name, remote) = (step.remote.clone()?, remote(step.remote.as_ref()?)?);
+            if !step.takes_money {
+                return Some(Arc::new(steps::Service(remote)) as _);
+            }
+            let refunder = Refunder::new(&self.db, step, &[(name, (remote.clone(), step.timeout))].into())?;
+            Some(Arc::new(steps::Payment { remote, refunder, db: self.db.clone() }) as _)
         });
         Ok((checkouts.await?, Refund::queue(&self.db, settings, &self.refund, &remote).await?))
     }

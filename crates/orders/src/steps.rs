@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use evenkeel_core::saga::attestation;
 use evenkeel_core::{Db, ledger};
-use evenkeel_domain::{Amount, Answer, Call, Fault, Receipt, Remote, Step, Undo};
+use evenkeel_domain::{Answer, Call, Fault, Receipt, Remote, Step, Undo};
+use evenkeel_payments::kind;
+use evenkeel_payments::refund::Refunder;
 
-use crate::{Correction, Order};
+use crate::Order;
+use crate::aftercare::is_payment;
 
 /// A stock service or a warehouse.
 pub(crate) struct Service(pub Arc<dyn Remote>);
@@ -28,7 +30,11 @@ impl Step<Order> for Service {
 }
 
 /// A total of zero skips the provider.
-pub(crate) struct Payment(pub Arc<dyn Remote>, pub Db);
+pub(crate) struct Payment {
+    pub remote: Arc<dyn Remote>,
+    pub refunder: Refunder,
+    pub db: Db,
+}
 
 #[async_trait]
 impl Step<Order> for Payment {
@@ -36,14 +42,14 @@ impl Step<Order> for Payment {
         if order.amount == 0 {
             return Ok(Answer::Succeeded(Receipt::default()));
         }
-        with_amount(self.0.request(call, &serde_json::json!(order).to_string()).await?)
+        with_amount(self.remote.request(call, &serde_json::json!(order).to_string()).await?)
     }
 
     async fn check(&self, order: &Order, call: &Call) -> Result<Answer, Fault> {
         if order.amount == 0 {
             return self.execute(order, call).await;
         }
-        let answer = with_amount(self.0.status(call).await?)?;
+        let answer = with_amount(self.remote.status(call).await?)?;
         // The reply that had the storefront's `params` was lost, and only the request itself gives them.
         if matches!(answer, Answer::Pending { params: None, .. })
             && self.may_prepare(call)
@@ -59,93 +65,45 @@ impl Step<Order> for Payment {
         if call.receipt.is_none() && order.amount > 0 {
             return self.close(order, call).await;
         }
-        // No refund can start once the checkout has turned back, so when those in flight have ended, the rest is fixed.
-        let books = self.1.snapshot(|tx| {
-            Box::pin(async move {
-                let never_taken = Correction::NeverTaken.total(&ledger::entries_about(tx, &order.order_no).await?);
-                let is_contradicted = attestation::is_contradicted(tx, &order.order_no).await?;
-                Ok((crate::payment_entry(tx, &order.order_no).await?, never_taken, is_contradicted))
-            })
-        });
-        let (entry, never_taken, is_contradicted) = books.await.map_err(|error| Fault::NotSent(error.to_string()))?;
-        match entry {
+        let entries = self.db.snapshot(|tx| Box::pin(ledger::entries_about(tx, &order.order_no))).await;
+        let entries = entries.map_err(|error| Fault::NotSent(error.to_string()))?;
+        match entries.iter().find(|entry| is_payment(entry)) {
             // It can still be paid until it is closed. If it has been, asking about the correction finds that out.
-            Some(entry) if entry.amount == never_taken => match self.close(order, call).await? {
-                Undo::TookEffect(_) => Ok(Undo::Undone),
-                undo => Ok(undo),
-            },
-            Some(entry) if entry.reserved > 0 || (is_contradicted && entry.left() > 0) => Ok(Undo::Deferred),
-            Some(entry) if entry.left() > 0 => self.refund(call, &Amount::new(entry.left(), entry.unit)).await,
-            _ => Ok(Undo::Undone),
+            Some(entry) if entry.amount == kind::total(&entries, entry.id, &[kind::CORRECTION]) => {
+                match self.close(order, call).await? {
+                    Undo::TookEffect(_) => Ok(Undo::Undone),
+                    undo => Ok(undo),
+                }
+            }
+            Some(_) => self.refunder.send_the_rest(&order.order_no, call).await,
+            None => Ok(Undo::Undone),
         }
     }
 
     async fn check_refund(&self, _: &Order, call: &Call) -> Result<Answer, Fault> {
-        self.0.refund_status(call).await
+        self.remote.refund_status(call).await
     }
 }
 
 impl Payment {
     fn may_prepare(&self, call: &Call) -> bool {
-        self.0.only_prepares() && !call.gave_params
+        self.remote.only_prepares() && !call.gave_params
     }
 
     /// Some providers cannot close what they have not seen, though its request may still arrive. It is then made, in
     /// order to be closed.
     async fn close(&self, order: &Order, call: &Call) -> Result<Undo, Fault> {
-        let mut answer = self.0.cancel(call).await?;
+        let mut answer = self.remote.cancel(call).await?;
         if answer == Answer::NotFound && self.may_prepare(call) {
             answer = match self.execute(order, call).await? {
-                Answer::Pending { id, .. } => self.0.cancel(&Call { remote_id: id, ..call.clone() }).await?,
+                Answer::Pending { id, .. } => self.remote.cancel(&Call { remote_id: id, ..call.clone() }).await?,
                 settled => settled,
             };
         }
         with_amount(answer)?.into_undo()
     }
-
-    /// A refund that may have been sent before is asked about first. Its refusal would free the amount for a refund
-    /// under a new reference, so a refused repeat is not believed until the provider's own record agrees.
-    async fn refund(&self, call: &Call, rest: &Amount) -> Result<Undo, Fault> {
-        let mut answer = if call.repeated { self.0.refund_status(call).await? } else { Answer::NotFound };
-        if answer == Answer::NotFound && (call.may_resend || !call.repeated) {
-            answer = self.0.refund(call, rest).await?;
-            if call.repeated && matches!(answer, Answer::Failed { .. } | Answer::Cancelled) {
-                answer = match (answer, self.0.refund_status(call).await?) {
-                    (Answer::Failed { reason: Some(why) }, Answer::NotFound) => {
-                        return Err(Fault::BadReply(format!(
-                            "a repeat was refused, and there is no record of it: {why}"
-                        )));
-                    }
-                    (_, recorded) => recorded,
-                };
-            }
-        }
-        match of_amount(answer, rest)? {
-            Answer::Succeeded(Receipt { id, .. }) => Ok(Undo::Reversed(Receipt { id, amount: Some(rest.clone()) })),
-            Answer::Pending { .. } => Ok(Undo::Pending),
-            Answer::Failed { reason } => Ok(Undo::Refused { reason }),
-            Answer::Cancelled => Ok(Undo::Refused { reason: None }),
-            Answer::NotFound => Err(Fault::BadReply("the provider has no record of the refund".into())),
-        }
-    }
 }
 
-/// A refund of another amount than was asked for settles nothing.
-pub(crate) fn of_amount(answer: Answer, asked: &Amount) -> Result<Answer, Fault> {
-    match answer {
-        Answer::Succeeded(Receipt { amount: Some(refunded), .. }) if refunded != *asked => {
-            Err(Fault::BadReply("the provider refunded another amount than was asked for".into()))
-        }
-        answer => Ok(answer),
-    }
-}
-
-/// Money is booked as it was taken, so a success that does not say how much settles nothing.
-pub fn with_amount(answer: Answer) -> Result<Answer, Fault> {
-    match answer {
-        Answer::Succeeded(Receipt { amount: None, .. }) => {
-            Err(Fault::BadReply("the provider said \"succeeded\" without an amount and a currency".into()))
-        }
-        answer => Ok(answer),
-    }
+fn with_amount(answer: Answer) -> Result<Answer, Fault> {
+    answer.with_amount().cloned()
 }

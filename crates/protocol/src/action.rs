@@ -33,17 +33,22 @@ messages! {
         Ask { row: RowId, case: RowId },
         /// For a finding, or else for a watched row that is stuck.
         Repair { row: RowId, finding: Option<i64>, name: String },
-        /// Refunds the payment that a check has confirmed. Without an amount, the rest.
-        Refund { check: i64, amount: Option<i64> },
-        /// Books a refund of such a payment that was made without us.
-        RowRefunded { check: i64, amount: Option<i64>, evidence: String },
+        /// Asks the providers about all of a case's payments.
+        CheckPayments { case: String },
+        /// Without an amount, the rest. The audit entries of 0.1.0 name no `payment`, here and below.
+        #[serde(alias = "refund_order")]
+        Refund { #[serde(default)] payment: String, amount: Option<i64> },
         /// Records the outcome of the call that a saga is waiting for. It is offered with none chosen.
         Attest { saga: String, took_effect: Option<bool>, evidence: String },
-        /// These three are about the entry of an order's payment.
-        RefundOrder { entry: i64, amount: Option<i64> },
-        RefundedElsewhere { entry: i64, amount: Option<i64>, evidence: String },
+        /// Books a refund that was made in the provider's portal.
+        #[serde(alias = "row_refunded")]
+        RefundedElsewhere { #[serde(default)] payment: String, amount: Option<i64>, evidence: String },
+        /// Books money that went back in cash, as store credit or the like.
+        RefundedAnotherWay { payment: String, amount: Option<i64>, evidence: String },
         /// Books that the provider never had the money.
-        Correct { entry: i64, amount: Option<i64>, evidence: String },
+        Correct { #[serde(default)] payment: String, amount: Option<i64>, evidence: String },
+        /// Says whose a payment is. `order` is a case's key or an order's number, and is empty until one is chosen.
+        Link { payment: String, order: String, evidence: String },
         WriteOff { what: Difference },
         /// Its reason is the note.
         Note { case: String },
@@ -59,15 +64,14 @@ messages! {
     pub enum Difference {
         Saga(String),
         Delivery(i64),
+        #[serde(alias = "attestation", alias = "statement")]
         Finding(i64),
-        Attestation(i64),
-        Statement(i64),
     }
 
     /// A deed as a screen shows it. The back end decides again when it is sent.
     pub struct Offer {
         pub deed: Deed,
-        /// For an entry, this is how much of it has been compensated or is being refunded.
+        /// For an entry, this is how much of it has been compensated.
         pub version: i64,
         /// Why it is not possible now, or not for this person.
         pub refusal: Option<Refusal>,
@@ -93,6 +97,11 @@ messages! {
         pub written_off: Option<Amount>,
         /// Its first entry is written at once, whatever follows.
         pub is_a_correction: bool,
+        /// The order still stands, and this refund leaves it with nothing paid.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub leaves_unpaid: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub link: Option<PlannedLink>,
         /// Approvals are waived, so no limit was applied to it.
         pub waived: bool,
         /// The limit that makes it wait for a second person.
@@ -115,6 +124,13 @@ messages! {
         pub remote: String,
         pub row: RowId,
         pub amount: Option<Amount>,
+    }
+
+    pub struct PlannedLink {
+        /// The provider's number for the payment.
+        pub payment: String,
+        pub amount: Amount,
+        pub case: String,
     }
 
     /// A deed that waits for a second person. Its JSON is stored.
@@ -189,6 +205,7 @@ impl Effect {
                 .as_ref()
                 .or(moved)
                 .or(refund)
+                .or(self.link.as_ref().map(|link| &link.amount))
                 .or(self.repair.as_ref().and_then(|it| it.amount.as_ref())),
         };
         money.map(|money| Amount::new(money.value.abs(), &money.unit))
@@ -202,16 +219,26 @@ impl Deed {
 
     pub fn permission(&self) -> Permission {
         match self {
-            Self::Check { .. } | Self::Ask { .. } | Self::Note { .. } | Self::Assign { .. } | Self::Snooze { .. } => {
-                Permission::Assist
-            }
+            Self::Check { .. }
+            | Self::CheckPayments { .. }
+            | Self::Ask { .. }
+            | Self::Note { .. }
+            | Self::Assign { .. }
+            | Self::Snooze { .. } => Permission::Assist,
             _ => Permission::Operate,
         }
     }
 
     /// A status check changes nothing by itself, so it takes one click.
     pub fn needs_reason(&self) -> bool {
-        !matches!(self, Self::Check { .. } | Self::Ask { .. } | Self::Assign { .. } | Self::Snooze { hours: 0, .. })
+        !matches!(
+            self,
+            Self::Check { .. }
+                | Self::CheckPayments { .. }
+                | Self::Ask { .. }
+                | Self::Assign { .. }
+                | Self::Snooze { hours: 0, .. }
+        )
     }
 
     /// The same deed for this amount, if it is one that takes an amount.
@@ -219,8 +246,7 @@ impl Deed {
         let mut deed = self.clone();
         if let Self::Compensate { amount, .. }
         | Self::Refund { amount, .. }
-        | Self::RowRefunded { amount, .. }
-        | Self::RefundOrder { amount, .. }
+        | Self::RefundedAnotherWay { amount, .. }
         | Self::RefundedElsewhere { amount, .. }
         | Self::Correct { amount, .. } = &mut deed
         {
@@ -241,7 +267,8 @@ impl Deed {
     pub fn evidence_mut(&mut self) -> Option<&mut String> {
         match self {
             Self::Attest { evidence, .. }
-            | Self::RowRefunded { evidence, .. }
+            | Self::RefundedAnotherWay { evidence, .. }
+            | Self::Link { evidence, .. }
             | Self::RefundedElsewhere { evidence, .. }
             | Self::Correct { evidence, .. } => Some(evidence),
             _ => None,
@@ -255,6 +282,9 @@ impl Deed {
 }
 
 impl Proposal {
+    /// The version of one that was carried over from 0.1.0, whose records counted theirs otherwise. Its effect must
+    /// still be the one that was previewed.
+    pub const ANY_VERSION: i64 = -1;
     /// The oldest are listed, and the others only counted.
     pub const MOST_LISTED: usize = 200;
 }

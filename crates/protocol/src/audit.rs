@@ -99,12 +99,11 @@ impl Deed {
     fn kind(&self) -> AuditKind {
         match self {
             Self::Refund { .. }
-            | Self::RowRefunded { .. }
-            | Self::RefundOrder { .. }
+            | Self::RefundedAnotherWay { .. }
             | Self::RefundedElsewhere { .. }
             | Self::Reopen { .. } => AuditKind::Refund,
             Self::Compensate { .. } | Self::Correct { .. } => AuditKind::Compensation,
-            Self::Attest { .. } => AuditKind::Outcome,
+            Self::Attest { .. } | Self::Link { .. } => AuditKind::Outcome,
             Self::WriteOff { .. } => AuditKind::WriteOff,
             Self::Note { .. } => AuditKind::Note,
             Self::Assign { .. } | Self::Snooze { .. } => AuditKind::Assignment,
@@ -114,6 +113,7 @@ impl Deed {
             | Self::GoOn { .. }
             | Self::Redeliver { .. }
             | Self::Ask { .. }
+            | Self::CheckPayments { .. }
             | Self::Repair { .. }
             | Self::Pause { .. }
             | Self::Resume { .. } => AuditKind::Steering,

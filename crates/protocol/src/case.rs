@@ -1,123 +1,9 @@
-use evenkeel_domain::{Action, Amount, Cause, Direction, Discrepancy, Happening, RowId, State, Timestamp, codes};
+use evenkeel_domain::{
+    Action, Advice, Amount, Cause, CustomerLine, Direction, Happening, Risk, RowId, Safety, Situation, State,
+    Timestamp, codes,
+};
 
-use crate::{AuditEvent, DifferenceView, Offer, Watched, messages};
-
-codes! {
-    /// What has happened?
-    pub enum Situation {
-        Completed,
-        RolledBack,
-        Refunded,
-        InProgress,
-        Calling,
-        Pending,
-        AwaitingEvent,
-        Unreachable,
-        Unknown,
-        NotFound,
-        Refused,
-        AmountDiffers,
-        TooLate,
-        Undoing,
-        UndoRefused,
-        UndoUnconfirmed,
-        Broken,
-        Unreadable,
-        Contradicted,
-        Corrected,
-        WrittenOff,
-        MessageWaiting,
-        MessageBehind,
-        MessageFailing,
-        MessageRejected,
-        MessageBroken,
-        MessageDelivered,
-        EntriesOnly,
-        PaidThere,
-        UnpaidThere,
-        OtherAmount,
-        Orphaned,
-        RefundedHere,
-        RuleBroken,
-        FindingClosed,
-        NoLongerWatched,
-        RowUnderWay,
-        RowStuck,
-        RowFinished,
-        RowUnmapped,
-        StatementDiffers,
-        StatementAgrees,
-    }
-}
-
-codes! {
-    /// Is it safe to retry?
-    pub enum Safety {
-        NothingToRetry,
-        NotNeeded,
-        Safe,
-        SameReferenceOnly,
-        NewReference,
-        SameMessageId,
-        NotBeforeItsTurn,
-        WouldNotHelp,
-        DoNotChargeAgain,
-        RepairOnce,
-        NotFromHere,
-    }
-}
-
-codes! {
-    /// Continue or compensate?
-    pub enum Advice {
-        Nothing,
-        Wait,
-        AskFirst,
-        Retry,
-        RetryOrUndo,
-        Undo,
-        GoOn,
-        FixThenRetry,
-        AskEngineer,
-        AskParticipant,
-        CorrectOrWriteOff,
-        EarlierMessageFirst,
-        Repair,
-        RepairOrRefund,
-        AwaitRepair,
-        MendOrRefund,
-        MendInShop,
-        LeaveToShop,
-        MapIt,
-        ConfirmAndRefund,
-        ConfirmThenCorrect,
-        BookRefund,
-        AskProvider,
-        SettleAtProvider,
-    }
-}
-
-codes! {
-    /// What to tell the customer.
-    pub enum CustomerLine {
-        Completed,
-        Processing,
-        AwaitingPayment,
-        ConfirmingPayment,
-        PaidAndDelayed,
-        WrongAmount,
-        Cancelling,
-        Cancelled,
-        RefundUnderWay,
-        Refunded,
-        AlreadyShipped,
-        RefundAskedFor,
-        RefundMade,
-        PaymentConfirmed,
-        MoneyReturned,
-        LookingIntoIt,
-    }
-}
+use crate::{AuditEvent, MoneyView, Offer, Watched, messages};
 
 codes! {
     pub enum StepState {
@@ -156,12 +42,25 @@ messages! {
         pub deliveries: Vec<DeliveryView>,
         pub entries: Vec<EntryView>,
         pub attestations: Vec<AttestationView>,
-        pub differences: Vec<DifferenceView>,
+        /// `None` if no payment is known, and no provider has been asked.
+        pub money: Option<MoneyView>,
+        pub findings: Vec<FindingView>,
         pub team: Team,
         /// How many of its proposals wait for approval.
         pub proposals: i64,
         /// Oldest first.
         pub timeline: Vec<Moment>,
+    }
+
+    /// One that is open.
+    pub struct FindingView {
+        pub cause: Cause,
+        pub label: String,
+        pub amount: Option<Amount>,
+        pub risk: Option<Risk>,
+        pub evidence: Vec<(String, Option<String>)>,
+        pub repairs: Vec<Offer>,
+        pub write_off: Offer,
     }
 
     #[derive(Default)]
@@ -217,6 +116,8 @@ messages! {
         pub ahead: Option<String>,
         /// What was taken, if anything was, and otherwise what is asked for.
         pub amount: Option<Amount>,
+        /// By when a dispute must be answered.
+        pub deadline: Option<Timestamp>,
         /// A worker has been asked to act now, or is doing so.
         pub working: bool,
     }
@@ -276,8 +177,6 @@ messages! {
         pub returned: i64,
         pub original: Option<i64>,
         pub compensate: Offer,
-        /// For an order's payment: refunding it, and the two corrections.
-        pub on_money: Vec<Offer>,
     }
 
     pub struct Moment {
@@ -303,11 +202,9 @@ messages! {
         Person { actor: String, event: Box<AuditEvent> },
         /// A watched row has been as it is since then.
         Row { row: RowId, label: String },
-        Answered { remote: String, happening: Happening, taken: Option<Amount> },
+        Answered { remote: String, happening: Happening },
         Found { cause: Cause, label: String },
         Closed { cause: Cause, label: String, abandoned: bool },
-        /// The remote's statements were seen to disagree with the books, or to agree again.
-        Differed { remote: String, what: Discrepancy, is_over: bool },
     }
 
     pub struct Hit {
@@ -326,5 +223,21 @@ impl EntryView {
     /// How much of it has not been compensated.
     pub fn left(&self) -> Amount {
         Amount::new(self.change.value.abs() - self.returned, &self.change.unit)
+    }
+}
+
+impl Case {
+    /// What may be done about the case as a whole, its money and its records, the suggestion first.
+    pub fn offers(&self) -> impl Iterator<Item = &Offer> {
+        let Self { answers, money, findings, watched, sagas, deliveries, attestations, .. } = self;
+        let on_payments = money.iter().flat_map(|money| &money.payments).flat_map(|payment| &payment.offers);
+        (answers.suggested.iter())
+            .chain(on_payments)
+            .chain(money.iter().flat_map(|money| &money.check))
+            .chain(findings.iter().flat_map(|finding| finding.repairs.iter().chain([&finding.write_off])))
+            .chain(watched.iter().flat_map(|watched| &watched.rows).flat_map(|row| &row.offers))
+            .chain(sagas.iter().flat_map(|saga| &saga.offers))
+            .chain(deliveries.iter().flat_map(|delivery| [&delivery.retry, &delivery.write_off]))
+            .chain(attestations.iter().filter_map(|attestation| attestation.write_off.as_ref()))
     }
 }

@@ -7,6 +7,7 @@ mod case;
 mod connection;
 mod failure;
 pub mod link;
+mod money;
 mod operations;
 mod overview;
 mod reconciliation;
@@ -17,29 +18,30 @@ mod sources;
 mod user;
 
 pub use action::{
-    Acted, Attested, Decision, Deed, Difference, Effect, Movement, Offer, PlannedCall, PlannedRepair, Proposal,
+    Acted, Attested, Decision, Deed, Difference, Effect, Movement, Offer, PlannedCall, PlannedLink, PlannedRepair,
+    Proposal,
 };
 pub use audit::{AuditEntry, AuditEvent, AuditFilter, AuditKind, AuditPage, ChainState};
 pub use books::{Book, Cursor, Export, Line, Lines, Listing, Sort};
 pub use case::{
-    Advice, Answers, AttestationView, Case, CustomerLine, DeliveryView, EntryView, Hit, Incident, LineView, MatchedBy,
-    Moment, OrderView, Revealed, Safety, SagaView, Situation, StepState, StepView, Team,
+    Answers, AttestationView, Case, DeliveryView, EntryView, FindingView, Hit, Incident, LineView, MatchedBy, Moment,
+    OrderView, Revealed, SagaView, StepState, StepView, Team,
 };
 pub use connection::{Begin, Connection, Environment, Launched, Opened};
+pub use evenkeel_domain::{Advice, CustomerLine, Safety, Situation};
 pub use failure::Failure;
+pub use money::{BeliefView, ItemKind, ItemView, MoneyView, PaymentView, QuestionView};
 pub use operations::{Alarm, Alert, Bulk, BulkAction, BulkPreview, BulkRecord, BulkResult, Destination, Operations};
 pub use overview::{Drain, Flow, Group, History, Overview, Pulse, RecordPage, Sample, Span, StepCount};
-pub use reconciliation::{
-    DifferenceView, MOST_PARTS, PART_BYTES, Reconciliation, RemoteTest, StatementRow, StatementView,
-};
+pub use reconciliation::{MOST_PARTS, PART_BYTES, Reconciliation, RemoteTest, StatementView};
 pub use report::{
     Breakdown, ByHand, Compensations, Found, Grain, Period, Report, Resolution, Slice, SlowStep, TopCause,
 };
 pub use request::{Ask, ConsoleRequest, DesktopRequest, Envelope, Request, ask};
 pub use settings::{AlertRules, Change, Limit, Policy, Settings, Threshold, UserView};
 pub use sources::{
-    Access, Answered, FindingView, Health, LabelCount, PaymentView, Query, RowStep, RowView, SourceHits, SourceReport,
-    SourceView, Surveyed, TableView, Watched,
+    Access, Answered, Health, LabelCount, Query, RowStep, RowView, SourceHits, SourceReport, SourceView, Surveyed,
+    TableView, Watched,
 };
 pub use user::{Greeting, Password, Permission, Role, Session};
 

@@ -35,6 +35,7 @@ messages! {
         pub user: String,
         pub role: Role,
         pub workers: i64,
+        /// The cases that have a stuck record.
         pub stuck: i64,
         /// Whether something is due for a worker.
         pub work_waits: bool,
@@ -49,7 +50,11 @@ messages! {
     }
 
     pub struct Overview {
+        /// Records.
         pub stuck: i64,
+        /// The cases that they are in, and those of them that have money at risk.
+        pub cases: i64,
+        pub cases_at_risk: i64,
         pub at_risk: Vec<(Risk, Vec<Amount>)>,
         pub in_flight: i64,
         pub compensating: i64,

@@ -1,8 +1,8 @@
 //! Statements, the differences that they show, and the remotes that they are from.
 
-use evenkeel_domain::{Amount, ColumnMapping, Discrepancy, Flaw, Reconciled, RowKind, Side, Stage, Timestamp};
+use evenkeel_domain::{Amount, Cause, ColumnMapping, Flaw, Reconciled, Stage, Timestamp};
 
-use crate::{Offer, messages};
+use crate::messages;
 
 /// A file is sent in parts of this size, which fit a request once they are in base64.
 pub const PART_BYTES: usize = 256 * 1024;
@@ -14,7 +14,9 @@ messages! {
         /// Those that a statement can be from.
         pub remotes: Vec<String>,
         /// The open differences of each kind, with their money.
-        pub open: Vec<(Discrepancy, i64, Vec<Amount>)>,
+        pub open: Vec<(Cause, i64, Vec<Amount>)>,
+        /// The times between two of a remote's statements that none covers, the latest first.
+        pub gaps: Vec<(String, Timestamp, Timestamp)>,
         /// The latest first.
         pub statements: Vec<StatementView>,
         pub mappings: Vec<(String, ColumnMapping)>,
@@ -32,28 +34,6 @@ messages! {
         /// How far it is in that stage, and out of how much. Both are 0 while that is not known.
         pub progress: (i64, i64),
         pub outcome: Option<Result<Reconciled, Flaw>>,
-    }
-
-    /// An open difference in a case.
-    pub struct DifferenceView {
-        pub remote: String,
-        pub what: Discrepancy,
-        pub by: Amount,
-        /// `None` if no order has its number.
-        pub here: Option<Side>,
-        pub there: Side,
-        pub rows: Vec<StatementRow>,
-        pub write_off: Offer,
-    }
-
-    pub struct StatementRow {
-        pub file: String,
-        pub line: i64,
-        pub kind: RowKind,
-        pub at: Timestamp,
-        pub amount: Amount,
-        /// Every number that it has.
-        pub numbers: Vec<String>,
     }
 
     pub struct RemoteTest {

@@ -410,6 +410,8 @@ pub mod ask {
             pub name: String,
             /// Of times that the file gives without one.
             pub zone: Option<String>,
+            /// For a file that does not say which days it is of.
+            pub period: Option<evenkeel_domain::Period>,
             /// From 0.
             pub index: u32,
             pub of: u32,

@@ -1,8 +1,6 @@
 //! Watched sources: how each is doing, and what its rows add to a case.
 
-use evenkeel_domain::{
-    Amount, Cause, Happening, Kind, KnownRemote, Lag, Part, RowId, State, Survey, Timestamp, Trouble,
-};
+use evenkeel_domain::{Amount, Happening, Kind, KnownRemote, Lag, Part, RowId, State, Survey, Timestamp, Trouble};
 
 use crate::{Hit, Offer, Password, messages};
 
@@ -106,8 +104,6 @@ messages! {
     pub struct Watched {
         pub id: RowId,
         pub rows: Vec<RowView>,
-        pub findings: Vec<FindingView>,
-        pub payments: Vec<PaymentView>,
         /// The sources whose rows are shown as the sampler last saw them. Without a trouble, this app has no URL for it.
         pub unread: Vec<(String, Option<Trouble>)>,
     }
@@ -132,30 +128,6 @@ messages! {
         pub status: Option<String>,
         pub at: Option<Timestamp>,
         pub error: Option<String>,
-    }
-
-    /// One that is open.
-    pub struct FindingView {
-        pub cause: Cause,
-        pub label: String,
-        pub evidence: Vec<(String, Option<String>)>,
-        pub write_off: Offer,
-        pub offers: Vec<Offer>,
-    }
-
-    /// What the provider says of one reference.
-    pub struct PaymentView {
-        pub remote: String,
-        pub reference: String,
-        pub said: Option<(Happening, Timestamp)>,
-        pub taken: Option<Amount>,
-        pub remote_id: Option<String>,
-        /// Why the last question brought no answer.
-        pub fault: Option<String>,
-        pub asking: bool,
-        /// Set once the payment is confirmed.
-        pub refund: Option<Offer>,
-        pub refunded_elsewhere: Option<Offer>,
     }
 }
 

@@ -72,7 +72,7 @@ async fn fetch(sources: &Sources, remote: &str, bills: &dyn Bills, day: i64) -> 
         Ok(downloaded) => downloaded,
         Err(why) => return Ok(Err(why)),
     };
-    let handed = Handed { remote: remote.into(), name, actor: ACTOR.into(), zone: None };
+    let handed = Handed { remote: remote.into(), name, actor: ACTOR.into(), zone: None, period: None };
     let outcome = match quiet {
         Some(times) => work::reconcile_nothing(sources, &handed, times).await?,
         None => work::reconcile(sources, &handed, file.get_ref().path(), Default::default()).await?,

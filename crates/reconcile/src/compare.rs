@@ -1,115 +1,161 @@
-//! Puts both sides of some parties next to each other.
+//! Matches some payments with their orders, and judges those cases. Most agree, and nothing more is stored of them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use evenkeel_core::{Db, Tx};
-use evenkeel_domain::{Amount, Discrepancy, Flaw, FlawKind, Risk, RowKind, Side};
+use evenkeel_core::{Result, Tx};
+use evenkeel_domain::{Flaw, FlawKind, RowId, Timestamp};
+use evenkeel_payments::{Facts, Link, Order, Payment, Verdict, cases, matches, store};
+use evenkeel_watch::beliefs::{self, Found};
 
-use crate::books::{Books, Numbered, Part};
-use crate::rows::{self, Row};
-use crate::verdict::{self, Here};
-use crate::{Halt, differences, turn::Turn};
+use crate::books::Books;
+use crate::turn::Turn;
+use crate::{Halt, MAX_ROWS_OF_A_NUMBER, matching};
 
-/// A number that more rows share is a placeholder, such as `guest`.
-const MOST_ROWS_OF_A_PARTY: usize = 1000;
+/// Why payments are being compared.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Occasion<'a> {
+    /// The statement with this id is being reconciled.
+    Statement(&'a str),
+    /// A callback has come. What looks wrong is then confirmed with the row and the provider.
+    News,
+    Routine,
+}
 
-#[derive(Debug)]
+/// What is to be compared.
+#[derive(Default)]
+pub(crate) struct Batch<'a> {
+    pub payments: Vec<Payment>,
+    /// Numbers of the shop's or the provider's, of which no payment may be known.
+    pub numbers: Vec<&'a str>,
+}
+
+#[derive(Default)]
 pub(crate) struct Compared {
-    pub party: String,
-    pub case: String,
-    pub is_known: bool,
-    pub here: Side,
-    pub there: Side,
-    pub verdict: Option<(Discrepancy, Amount, Risk)>,
+    /// Those of the batch and all that share a number with them, whole.
+    pub payments: Vec<Payment>,
+    /// The cases in which something differs, or may.
+    pub differing: HashSet<String>,
+    /// The cases of money that no order has, which may yet turn up.
+    pub orphaned: HashSet<String>,
 }
 
-/// `more` are rows that have not been stored.
-pub(crate) async fn sides(
-    db: &Db,
-    remote: &str,
-    books: &Books,
-    mut parties: Vec<&str>,
-    more: &[Numbered<'_>],
-) -> Result<Vec<Compared>, Halt> {
-    parties.sort_unstable();
-    parties.dedup();
-    let parties = &parties;
-    let ours = db.snapshot(|tx| {
-        Box::pin(async move {
-            let mut rows = rows::having(tx, remote, "party", parties).await?;
-            // Otherwise a difference could pass from one payment's case to another's between two looks.
-            rows.sort_unstable_by_key(|row| row.id);
-            let aliases = aliases(tx, remote, parties, &rows).await?;
-            Ok((rows, aliases, books.own.here(tx, parties, &books.coverage).await?))
-        })
-    });
-    let ((rows, aliases, mut own), mut by_party) = (ours.await?, HashMap::<&str, Vec<&Row>>::new());
-    rows.iter().for_each(|row| by_party.entry(&row.party).or_default().push(row));
-    if let Some((party, _)) = by_party.iter().find(|(_, rows)| rows.len() > MOST_ROWS_OF_A_PARTY) {
-        return Err(Flaw::of(FlawKind::SharedNumber, party).into());
-    }
-    let numbers = |party: &str| by_party.get(party).into_iter().flatten().map(|row| row.numbers().collect()).collect();
-    let others = parties.iter().filter(|party| !own.contains_key(**party)).map(|party| (*party, numbers(party)));
-    let mut watched =
-        books.watched.here(db, &Vec::from_iter(others.chain(more.iter().cloned())), &books.coverage).await?;
-    let compared = |party: &&str| {
-        let whole = |here| vec![Part { case: party.to_string(), here, numbers: Vec::new() }];
-        let parts = own.remove(*party).map(whole);
-        let parts = parts.or_else(|| watched.remove(*party).filter(|_| !aliases.contains(*party)));
-        compare(party, parts.unwrap_or_else(|| whole(Here::default())), by_party.get(party).map_or(&[], |rows| rows))
-    };
-    Ok(parties.iter().flat_map(compared).collect())
-}
-
-/// Each part by itself. The rows that no part has are added to the first that is listed as paid.
-fn compare(party: &str, parts: Vec<Part>, rows: &[&Row]) -> Vec<Compared> {
-    let numbers = parts.iter().enumerate().flat_map(|(at, part)| part.numbers.iter().map(move |it| (&**it, at)));
-    let by_number: HashMap<_, _> = numbers.collect();
-    let placed = Vec::from_iter(rows.iter().map(|row| (*row, row.numbers().find_map(|it| by_number.get(it).copied()))));
-    let paid = placed.iter().filter(|(row, _)| row.kind == RowKind::Payment).find_map(|(_, at)| *at).unwrap_or(0);
-    let mut shares = vec![Vec::new(); parts.len()];
-    placed.into_iter().for_each(|(row, at)| shares[at.unwrap_or(paid)].push(row));
-    let compared = parts.into_iter().zip(shares).map(|(Part { case, here, .. }, rows)| {
-        let there = verdict::there(&rows);
-        let refunded = here.paid.as_ref().map(|paid| Amount::new(here.refunded.max(here.given_back), &paid.unit));
-        Compared {
-            party: party.into(),
-            verdict: verdict::verdict(&here, &there),
-            is_known: here.is_known,
-            here: Side { paid: here.paid.into_iter().collect(), refunded: refunded.filter(|it| it.value > 0) },
-            case,
-            there,
-        }
-    });
-    compared.collect()
-}
-
-/// The parties without rows that are the provider's number for another party's payment, and are compared there.
-async fn aliases(
-    tx: &mut Tx<'_>,
-    remote: &str,
-    parties: &[&str],
-    rows: &[Row],
-) -> evenkeel_core::Result<HashSet<String>> {
-    let listed: HashSet<_> = rows.iter().map(|row| &*row.party).collect();
-    let bare: Vec<_> = parties.iter().copied().filter(|party| !listed.contains(party)).collect();
-    let mut found = rows::having(tx, remote, "payment_id", &bare).await?;
-    found.extend(rows::having(tx, remote, "charge_id", &bare).await?);
-    let numbers = found.into_iter().flat_map(|row| [row.payment_id, row.charge_id]).flatten();
-    Ok(numbers.filter(|number| !listed.contains(&**number)).collect())
-}
-
-/// Also opens, changes and closes their differences. `statement` is the file that is being reconciled, if any.
 pub(crate) async fn settle(
     turn: &Turn,
     books: &Books,
-    parties: Vec<&str>,
-    statement: Option<&str>,
-) -> Result<Vec<Compared>, Halt> {
-    if parties.is_empty() {
-        return Ok(Vec::new());
+    batch: &Batch<'_>,
+    occasion: Occasion<'_>,
+) -> Result<Compared, Halt> {
+    let (before, now) =
+        turn.db.snapshot(|tx| Box::pin(async move { Ok((gather(tx, &turn.remote, batch).await?, tx.now())) })).await?;
+    if let Some(number) = shared_number(&before).filter(|_| matches!(occasion, Occasion::Statement(_))) {
+        return Err(Flaw::of(FlawKind::SharedNumber, number).into());
     }
-    let compared = sides(&turn.db, &turn.remote, books, parties, &[]).await?;
-    turn.write(|tx| Box::pin(differences::record(tx, &turn.remote, &compared, statement))).await?;
-    Ok(compared)
+    let mut payments = before.clone();
+    let found = matching::link(books, &mut payments, &batch.numbers).await?;
+    let judging = Judging { remote: &turn.remote, before: &before, after: &payments, found: &found, occasion, now };
+    let compared = turn.write(|tx| Box::pin(judging.record(tx))).await?;
+    Ok(Compared { payments, ..compared })
+}
+
+async fn gather(tx: &mut Tx<'_>, remote: &str, batch: &Batch<'_>) -> Result<Vec<Payment>> {
+    let mut all = batch.payments.clone();
+    all.extend(store::with_numbers(tx, &batch.numbers, &batch.numbers).await?);
+    let references =
+        Vec::from_iter(BTreeSet::from_iter(all.iter().filter_map(|payment| payment.numbers.reference.as_deref())));
+    let siblings = store::with_numbers(tx, &references, &[]).await?;
+    let given: HashSet<_> = batch.payments.iter().map(|payment| &payment.id).collect();
+    let own = all.into_iter().chain(siblings).filter(|payment| payment.remote == remote || given.contains(&payment.id));
+    let mut payments =
+        Vec::from_iter(BTreeMap::from_iter(own.map(|payment| (payment.id.clone(), payment))).into_values());
+    store::complete(tx, &mut payments).await?;
+    Ok(payments)
+}
+
+fn shared_number(payments: &[Payment]) -> Option<&str> {
+    let mut rows = HashMap::<_, usize>::new();
+    for payment in payments {
+        let keys: HashSet<_> =
+            payment.events.iter().filter(|event| event.is_from_a_file()).map(|event| &event.key).collect();
+        *rows.entry(payment.numbers.all().next()).or_default() += keys.len();
+    }
+    rows.into_iter().find_map(|(number, rows)| number.filter(|_| rows > MAX_ROWS_OF_A_NUMBER))
+}
+
+struct Judging<'a> {
+    remote: &'a str,
+    /// The same payments, as they are stored and as they have been matched.
+    before: &'a [Payment],
+    after: &'a [Payment],
+    found: &'a [Found],
+    occasion: Occasion<'a>,
+    /// Before the rows were read.
+    now: Timestamp,
+}
+
+impl Judging<'_> {
+    async fn record(&self, tx: &mut Tx<'_>) -> Result<Compared> {
+        let moved =
+            self.before.iter().zip(self.after).filter(|(old, new)| (&old.case, old.link) != (&new.case, new.link));
+        store::strengthen_links(tx, &Vec::from_iter(moved.map(|(_, new)| new))).await?;
+
+        let read_at = (self.occasion != Occasion::News).then_some(self.now);
+        let owners =
+            self.after.iter().filter_map(|payment| Some((payment.id.clone(), payment.case.clone()?))).collect();
+        let mut orders = beliefs::orders(self.remote, self.found, &owners, read_at, self.now);
+        let of_payments = self.before.iter().chain(self.after).filter_map(|payment| payment.case.clone());
+        let all = BTreeSet::from_iter(of_payments.chain(orders.keys().cloned()));
+        let all = Vec::from_iter(all.iter().map(String::as_str));
+        let known = cases::known(tx, &all).await?;
+        let unknown = Vec::from_iter(all.iter().copied().filter(|case| !known.contains(*case)));
+        let (mut facts, _) = cases::facts(tx, &unknown).await?;
+        for facts in facts.iter_mut().filter(|facts| RowId::of_case(&facts.case).is_some()) {
+            facts.order = orders.remove(&facts.case);
+        }
+        let verdicts = cases::judge(tx, &facts).await?;
+        // The news may be that an authorisation has lapsed.
+        let lacks_its_payment = |facts: &Facts| {
+            let says_paid = |order: &Order| order.paid == Some(true) && !order.is_paid_elsewhere;
+            self.occasion == Occasion::News && facts.payments.is_empty() && facts.order.as_ref().is_some_and(says_paid)
+        };
+        let is_notable = |(facts, verdict): &(&Facts, &Verdict)| {
+            is_differing(verdict) || verdict.is_unsettled() || verdict.review_at.is_some() || lacks_its_payment(facts)
+        };
+        let notable = facts.iter().zip(&verdicts).filter(is_notable).map(|(facts, _)| facts.case.as_str());
+        let notable = BTreeSet::from_iter(notable.chain(known.iter().map(String::as_str)));
+        if notable.is_empty() {
+            return Ok(Compared::default());
+        }
+
+        let is_of_one = |found: &&Found| {
+            let owner = found.payment.as_ref().and_then(|payment| owners.get(payment)).cloned();
+            owner
+                .into_iter()
+                .chain(found.sale.row.case.as_ref().map(RowId::to_string))
+                .any(|case| notable.contains(&*case))
+        };
+        let rows = Vec::from_iter(self.found.iter().filter(is_of_one));
+        beliefs::adopt(tx, self.remote, &rows, read_at, self.occasion == Occasion::News).await?;
+        let statement = if let Occasion::Statement(id) = self.occasion { Some(id) } else { None };
+        let mut compared = Compared::default();
+        for money in beliefs::review(tx, &Vec::from_iter(notable), statement).await? {
+            let is_orphaned =
+                money.facts.order.is_none() && money.facts.payments.iter().any(|payment| payment.link == Link::None);
+            let is_open = money.verdict.open().next().is_some() || money.verdict.review_at.is_some();
+            compared.orphaned.extend((is_orphaned && is_open).then(|| money.facts.case.clone()));
+            compared.differing.extend(is_differing(&money.verdict).then_some(money.facts.case));
+        }
+        if statement.is_some() {
+            let is_orphan =
+                |payment: &&Payment| payment.case.as_ref().is_some_and(|case| compared.orphaned.contains(case));
+            let numbers = self.after.iter().filter(is_orphan).filter_map(|payment| payment.numbers.all().next());
+            matches::want(tx, self.remote, &Vec::from_iter(numbers), tx.now() + crate::waiting::SOONEST, false).await?;
+        }
+        Ok(compared)
+    }
+}
+
+/// Money that is not certainly an order's has not been matched either.
+fn is_differing(verdict: &Verdict) -> bool {
+    let is_unmatched = |payment: &evenkeel_payments::Assessed| payment.matched != evenkeel_payments::Match::Certain;
+    verdict.disagrees() || verdict.payments.iter().any(|payment| is_unmatched(payment) && payment.balance.held() > 0)
 }

@@ -1,109 +1,124 @@
-//! Stores a file's rows, each under its party.
+//! Records a file's rows as events of their payments.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use evenkeel_core::db::Rows;
-use evenkeel_core::{Result, Tx, args, sql};
-use evenkeel_domain::{Flaw, FlawKind};
+use evenkeel_core::{Result, Tx, saga, sql};
+use evenkeel_domain::{EventKind, Flaw, FlawKind, Numbers, PaymentEvent, PaymentReport, ReferenceKind, RowKind};
+use evenkeel_payments::record::{self, Incoming, Source};
+use evenkeel_payments::{CHECKOUT, Event, Link, Payment, files, store};
 use evenkeel_statements::Row;
 
-use crate::books::Own;
-use crate::{differences, rows, statements};
+use crate::books::{Books, is_paid_through};
+use crate::statements;
 
-/// The party of each row: the order of ours that one of its numbers leads to, or else the best number that it has.
-pub(crate) async fn parties(tx: &mut Tx<'_>, own: &Own, batch: &[Row]) -> Result<Vec<String>> {
-    let by_reference = own.by_reference(tx, batch.iter().filter_map(|row| row.reference.as_deref())).await?;
-    let order_of = |row: &Row| by_reference.get(row.reference.as_ref()?);
-    let others = batch.iter().filter(|row| order_of(row).is_none()).filter_map(|row| row.payment_id.as_deref());
-    let by_payment = own.by_payment_id(tx, others.collect()).await?;
-    let party = |row: &Row| {
-        let order = order_of(row).or_else(|| by_payment.get(row.payment_id.as_ref()?));
-        let number = order.map(String::as_str).or(row.numbers().next());
-        number.unwrap_or_else(|| row.key.split_once(':').map_or(&*row.key, |(_, id)| id)).to_owned()
-    };
-    Ok(batch.iter().map(party).collect())
+const KINDS: [(RowKind, EventKind); 7] = [
+    (RowKind::Payment, EventKind::Captured),
+    (RowKind::Released, EventKind::Released),
+    (RowKind::Refund, EventKind::Refunded),
+    (RowKind::RefundFailed, EventKind::RefundFailed),
+    (RowKind::RefundedSoFar, EventKind::RefundedSoFar),
+    (RowKind::Dispute, EventKind::DisputeTook),
+    (RowKind::DisputeReversed, EventKind::DisputeWon),
+];
+
+pub(crate) fn row_kind(kind: EventKind) -> Option<RowKind> {
+    KINDS.iter().find(|(_, event)| *event == kind).map(|(row, _)| *row)
 }
 
-/// Returns how many of the rows were there already. A number that an earlier file gave is kept, and so is its amount:
-/// a file that gives another is refused.
+/// Returns how many of the rows were there already. A file that gives one of those another amount is refused.
 pub(crate) async fn store(
     tx: &mut Tx<'_>,
-    remote: &str,
+    books: &Books,
     statement: &str,
-    own: &Own,
-    mut batch: Vec<Row>,
+    rows: &[Row],
 ) -> Result<Result<usize, Flaw>> {
-    let known = rows::having(tx, remote, "row_key", &Vec::from_iter(batch.iter().map(|row| &*row.key))).await?;
-    let known: HashMap<_, _> = known.iter().map(|row| (&row.row_key, row)).collect();
-    let mut repeats = Rows::new("ek_statement_repeats", "row_id, statement_id, line");
-    for row in &mut batch {
-        if let Some(before) = known.get(&row.key) {
-            match (before.unit == row.amount.unit, before.amount == row.amount.value) {
-                // One of Stripe's exports has what the customer paid, and another what that was converted into.
-                (false, _) if row.is_converted_from => {}
-                (false, _) if before.numbering() == "txn" => row.amount = before.money(),
-                (true, true) => {}
-                _ => {
-                    let earlier = statements::select(tx, sql!("WHERE id = ?", before.statement_id)).await?.pop();
-                    let name = earlier.map(|file| file.name).unwrap_or_default();
-                    return Ok(Err(Flaw { line: row.line, ..Flaw::of(FlawKind::Contradicts, name) }));
-                }
-            }
-            repeats.push(args![before.id, before.statement_id, before.line]);
-            row.reference = row.reference.take().or(before.reference.clone());
-            row.payment_id = row.payment_id.take().or(before.payment_id.clone());
-            row.charge_id = row.charge_id.take().or(before.charge_id.clone());
+    let known = known(tx, &books.remote, rows).await?;
+    let checkouts = if books.has_checkout { checkout_payments(tx, &books.remote, rows).await? } else { HashMap::new() };
+    let awaited = if books.has_checkout { awaited_references(tx, &books.remote, rows).await? } else { HashMap::new() };
+    let mut incoming = Vec::new();
+    let mut known_rows = 0;
+    for row in rows {
+        let before = known.get(&row.key);
+        if let Some((_, event)) = before.filter(|(_, event)| contradicts(row, event)) {
+            let id = event.file.as_ref().map(|(id, _)| id);
+            let name = statements::select(tx, sql!("WHERE id = ?", id)).await?.pop().map(|file| file.name);
+            return Ok(Err(Flaw { line: row.line, ..Flaw::of(FlawKind::Contradicts, name.unwrap_or_default()) }));
         }
+        known_rows += usize::from(before.is_some());
+        let mut report = report(row);
+        let by_order = row.numbers.reference.as_ref().and_then(|order_no| checkouts.get(order_no));
+        let by_order = by_order.filter(|payment| has_no_other_id(payment, &row.numbers));
+        if by_order.is_some() {
+            report.numbers.reference = None;
+        } else if let Some(reference) = row.numbers.reference.as_ref().and_then(|order_no| awaited.get(order_no)) {
+            report.numbers.reference = Some(reference.clone());
+        }
+        if let Some((_, event)) = before {
+            report.events[0].kind = event.fact.kind;
+        }
+        let known_as = before.map(|(payment, _)| payment).or(by_order.map(|payment| &payment.id)).cloned();
+        incoming.push(Incoming {
+            report,
+            row: Some((row.key.clone(), row.line as i64)),
+            known_as,
+            ..Incoming::default()
+        });
     }
-    let columns =
-        "row_key, remote, party, kind, reference, payment_id, charge_id, amount, unit, happened_at, statement_id, line";
-    let (mut new, mut left) = (Rows::new("ek_statement_rows", columns), Vec::new());
-    for (row, party) in batch.iter().zip(parties(tx, own, &batch).await?) {
-        left.extend(known.get(&row.key).filter(|before| before.party != party).map(|before| before.party.clone()));
-        let Row { key, kind, reference, payment_id, charge_id, amount, at, line, .. } = row;
-        // A payment that seemed to be missing has its difference under the number that the books know it by.
-        left.extend([payment_id, charge_id].into_iter().flatten().filter(|it| **it != party).cloned());
-        new.push(args![
-            key,
-            remote,
-            party,
-            kind.code(),
-            reference,
-            payment_id,
-            charge_id,
-            amount.value,
-            amount.unit,
-            at,
-            statement,
-            *line as i64
-        ]);
-    }
-    let set = new.all_but("row_key, remote");
-    tx.upsert(repeats, "row_id, statement_id", None).await?;
-    tx.upsert(new, "row_key, remote", Some(&set)).await?;
-    left.extend(
-        gather(tx, remote, "payment_id", batch.iter().filter_map(|row| row.payment_id.as_deref()).collect()).await?,
-    );
-    left.extend(
-        gather(tx, remote, "charge_id", batch.iter().filter_map(|row| row.charge_id.as_deref()).collect()).await?,
-    );
-    differences::wake_parties(tx, remote, &left).await?;
-    Ok(Ok(known.len()))
+    record::record(tx, &books.remote, Source::Statement(statement), incoming).await?;
+    Ok(Ok(known_rows))
 }
 
-/// A refund's row may give only the provider's number for its payment, in this file or another. It joins the party of
-/// the row that says more. Returns the parties that have lost a row.
-async fn gather(tx: &mut Tx<'_>, remote: &str, column: &str, numbers: HashSet<&str>) -> Result<Vec<String>> {
-    let number = |row: &rows::Row| row.number_in(column).map(String::from);
-    let says = |row: &rows::Row| if row.reference.is_some() { 2 } else { u8::from(row.payment_id.is_some()) };
-    let mut related = rows::having(tx, remote, column, &Vec::from_iter(numbers)).await?;
-    related.sort_by_cached_key(|row| (number(row), std::cmp::Reverse(says(row))));
-    let mut left = Vec::new();
-    for group in related.chunk_by(|a, b| number(a) == number(b)) {
-        for row in group.iter().filter(|row| says(row) < says(&group[0]) && row.party != group[0].party) {
-            tx.execute(sql!("UPDATE ek_statement_rows SET party = ? WHERE id = ?", group[0].party, row.id)).await?;
-            left.push(row.party.clone());
-        }
+/// By key: the same rows in the remote's other statements, each with its payment's id.
+async fn known(tx: &mut Tx<'_>, remote: &str, rows: &[Row]) -> Result<HashMap<String, (String, Event)>> {
+    let events = files::rows_with_keys(tx, &Vec::from_iter(rows.iter().map(|row| row.key.as_str()))).await?;
+    let payments = store::with_ids(tx, &Vec::from_iter(events.iter().map(|(payment, _)| payment.as_str()))).await?;
+    let remotes: HashMap<_, _> = payments.into_iter().map(|payment| (payment.id, payment.remote)).collect();
+    let own = events.into_iter().filter(|(payment, _)| remotes.get(payment).is_some_and(|own| own == remote));
+    Ok(own.map(|(payment, event)| (event.key.clone(), (payment, event))).collect())
+}
+
+/// One of Stripe's exports has what the customer paid, and another what that was converted into.
+fn contradicts(row: &Row, Event { fact, .. }: &Event) -> bool {
+    fact.amount.as_ref().is_some_and(|amount| match amount.unit == row.amount.unit {
+        true => amount.value != row.amount.value,
+        false => !row.is_settled && !fact.is_settled,
+    })
+}
+
+/// By their orders' numbers, which a file may have in place of the references that the provider was called with.
+async fn checkout_payments(tx: &mut Tx<'_>, remote: &str, rows: &[Row]) -> Result<HashMap<String, Payment>> {
+    let orders = Vec::from_iter(rows.iter().filter_map(|row| row.numbers.reference.as_deref()));
+    let mut payments = store::in_cases(tx, &orders).await?;
+    payments.retain(|payment| payment.link == Link::Checkout && payment.remote == remote);
+    Ok(payments.into_iter().filter_map(|payment| Some((payment.case.clone()?, payment))).collect())
+}
+
+/// By their orders' numbers: the references of the payments that checkouts have asked for. The provider knows them by
+/// nothing else.
+async fn awaited_references(tx: &mut Tx<'_>, remote: &str, rows: &[Row]) -> Result<HashMap<String, String>> {
+    let is_certain = |row: &&Row| row.origin.reference != ReferenceKind::Metadata;
+    let orders = Vec::from_iter(rows.iter().filter(is_certain).filter_map(|row| row.numbers.reference.as_deref()));
+    let runs = saga::find_all(tx, CHECKOUT, &orders).await?;
+    let runs = runs.into_iter().filter(|run| is_paid_through(&run.definition, remote));
+    Ok(runs.filter_map(|run| Some((run.subject.clone(), run.reference(run.definition.payment_step()?).0))).collect())
+}
+
+fn has_no_other_id(Payment { numbers: own, .. }: &Payment, numbers: &Numbers) -> bool {
+    let differ = |one: &Option<String>, other: &Option<String>| one.is_some() && other.is_some() && one != other;
+    !differ(&own.payment_id, &numbers.payment_id) && !differ(&own.other_id, &numbers.other_id)
+}
+
+fn report(row: &Row) -> PaymentReport {
+    let kind = KINDS.iter().find(|(kind, _)| *kind == row.kind).map_or(EventKind::Captured, |(_, event)| *event);
+    let event = PaymentEvent {
+        id: row.event_id.clone(),
+        is_settled: row.is_settled,
+        at: Some(row.at),
+        ..PaymentEvent::new(kind, Some(row.amount.clone()))
+    };
+    let mut numbers = row.numbers.clone();
+    if numbers.all().next().is_none() {
+        numbers.other_id = row.key.split_once(':').map(|(_, number)| number.trim().into());
     }
-    Ok(left)
+    PaymentReport { numbers, origin: row.origin.clone(), events: vec![event], ..PaymentReport::default() }
 }

@@ -1,26 +1,23 @@
 //! Compares providers' statements with the books: Evenkeel's own orders, and watched tables.
 //!
-//! A statement's [`rows`] are kept, each under its *party*: the number of the order that it belongs to, or else the
-//! number that the row itself gives. Everything that any statement says of a party is compared with everything that
-//! the books say, so it makes no difference which file a row came in, or how often. Each of its cases in which the
-//! sides disagree has one of the [`differences`], which is looked at again until they agree. Nothing here changes the books.
+//! A statement's rows are recorded as events of their payments, each of which is then matched with its order. The
+//! verdict goes by everything that is known of a case, so it makes no difference which file a row came in, or how
+//! often. Nothing here changes the books.
 //!
-//! Only the holder of a remote's turn writes its rows and differences.
+//! Only the holder of a remote's turn imports its files and matches its payments.
 
 pub mod bills;
 mod books;
 mod compare;
-mod coverage;
-pub mod differences;
 mod import;
 pub mod mappings;
+mod matching;
 mod missing;
-pub mod rows;
 mod run;
 pub mod statements;
 mod turn;
 pub mod uploads;
-mod verdict;
+mod waiting;
 pub mod withdrawal;
 mod work;
 
@@ -30,12 +27,25 @@ pub use self::work::{pass, reconcile};
 
 /// Keeps a list well below every engine's limit on arguments.
 const BATCH: usize = 1000;
+/// A number that more rows share is a placeholder, such as `guest`.
+const MAX_ROWS_OF_A_NUMBER: usize = 1000;
 
 /// Why a run has ended early.
 #[derive(Debug)]
 enum Halt {
     Refused(Flaw),
     Failed(evenkeel_core::Error),
+}
+
+impl Halt {
+    /// For work that can wait while the books cannot be read.
+    fn unless_refused<T>(outcome: Result<T, Self>) -> evenkeel_core::Result<Option<T>> {
+        match outcome {
+            Ok(value) => Ok(Some(value)),
+            Err(Self::Refused(_)) => Ok(None),
+            Err(Self::Failed(error)) => Err(error),
+        }
+    }
 }
 
 impl From<Flaw> for Halt {

@@ -4,73 +4,83 @@ use std::collections::HashSet;
 use std::io::{BufRead, BufReader, BufWriter, Seek, Write};
 use std::ops::Range;
 
-use evenkeel_core::{Result, Tx, sql};
-use evenkeel_domain::{RowId, RowKind, Timestamp};
-use evenkeel_sources::Source;
+use evenkeel_core::{Result, Tx, ledger};
+use evenkeel_domain::Timestamp;
+use evenkeel_payments::{files, store};
+use evenkeel_sources::{Sale, Source};
 
 use crate::books::Books;
+use crate::compare::{self, Batch, Occasion};
 use crate::turn::Turn;
-use crate::{BATCH, Halt, compare, rows};
-
-/// A number of the books', and whether it is here for a refund.
-type Candidate = (String, bool);
+use crate::{BATCH, Halt};
 
 pub(crate) async fn look(turn: &Turn, books: &Books, statement: &str, times: &Range<Timestamp>) -> Result<(), Halt> {
+    let occasion = Occasion::Statement(statement);
     let mut after = (times.start, 0);
     loop {
-        let (candidates, last) = turn.db.snapshot(|tx| Box::pin(of_ledger(tx, &turn.remote, after, times.end))).await?;
-        let Some(last) = last else { break };
-        settle(turn, books, statement, &candidates).await?;
-        after = last;
+        let entries =
+            turn.db.snapshot(|tx| Box::pin(ledger::money_between(tx, after, times.end, BATCH as i64))).await?;
+        let Some(last) = entries.last() else { break };
+        after = (last.created_at, last.id);
+        let payments = turn.db.snapshot(|tx| Box::pin(unseen_payments(tx, &turn.remote, &entries))).await?;
+        if !payments.is_empty() {
+            compare::settle(turn, books, &Batch { payments, ..Batch::default() }, occasion).await?;
+        }
     }
-    for (source, table) in &books.watched.0 {
-        let mut lines = of_table(source, table, times).await?.lines();
+    for (source, table) in &books.tables {
+        let mut lines = of_table(source, &table.name, times).await?.lines();
         loop {
             let batch: Vec<_> = lines.by_ref().take(BATCH).collect::<Result<_, _>>()?;
             if batch.is_empty() {
                 break;
             }
-            let candidates: Vec<_> = batch.iter().map(|line| (line[1..].into(), line.starts_with('R'))).collect();
-            settle(turn, books, statement, &candidates).await?;
+            let numbers = turn.db.snapshot(|tx| Box::pin(unseen_numbers(tx, &turn.remote, &batch))).await?;
+            if !numbers.is_empty() {
+                compare::settle(turn, books, &Batch { numbers, ..Batch::default() }, occasion).await?;
+            }
         }
     }
     Ok(())
 }
 
-/// The next money entries, and the place of the last. A watched order is known to the provider by its reference.
-async fn of_ledger(
+/// A payment that some statement lists was compared when that was imported, but not its later refunds.
+async fn unseen_payments(
     tx: &mut Tx<'_>,
     remote: &str,
-    (at, id): (Timestamp, i64),
-    until: Timestamp,
-) -> Result<(Vec<Candidate>, Option<(Timestamp, i64)>)> {
-    let select = "SELECT created_at, id, subject, original_id FROM ek_entries [by ek_entries_time]
-                  WHERE created_at >= ? AND created_at < ? AND (created_at > ? OR id > ?) AND money = 1 AND subject IS NOT NULL
-                  ORDER BY created_at, id LIMIT ?";
-    let entries: Vec<(Timestamp, i64, String, Option<i64>)> =
-        tx.all(sql!(select, at, until, at, id, BATCH as i64)).await?;
-    let last = entries.last().map(|(at, id, ..)| (*at, *id));
-    let (watched, mut candidates): (Vec<Candidate>, Vec<_>) = entries
-        .into_iter()
-        .map(|(.., case, original)| (case, original.is_some()))
-        .partition(|(case, _)| RowId::of_case(case).is_some());
-    if !watched.is_empty() {
-        let select = sql!(
-            "SELECT reference FROM ek_checks [by ek_checks_case] WHERE lane = ? AND reference <> '' AND case_key IN",
-            remote
-        );
-        let references: Vec<(String,)> = tx.all(select.list(watched.iter().map(|(case, _)| case))).await?;
-        candidates.extend(references.into_iter().map(|(reference,)| (reference, true)));
-    }
-    Ok((candidates, last))
+    entries: &[ledger::Entry],
+) -> Result<Vec<evenkeel_payments::Payment>> {
+    let refunded: HashSet<_> =
+        entries.iter().filter(|entry| entry.original_id.is_some()).map(|entry| &entry.account).collect();
+    let mut payments =
+        store::in_cases(tx, &Vec::from_iter(entries.iter().filter_map(|entry| entry.subject.as_deref()))).await?;
+    payments.retain(|payment| payment.remote == remote);
+    let listed = files::listed(tx, &payments).await?;
+    payments.retain(|payment| {
+        payment.account.as_ref().is_some_and(|account| refunded.contains(account) || !listed.contains(&payment.id))
+    });
+    Ok(payments)
 }
 
-/// A source is read in one go and without pause, so its rows wait in a file.
+/// The same for the lines of [`of_table`].
+async fn unseen_numbers<'l>(tx: &mut Tx<'_>, remote: &str, lines: &'l [String]) -> Result<Vec<&'l str>> {
+    let numbers = Vec::from_iter(lines.iter().map(|line| &line[1..]));
+    let mut payments = store::with_numbers(tx, &numbers, &numbers).await?;
+    payments.retain(|payment| payment.remote == remote);
+    let listed = files::listed(tx, &payments).await?;
+    let seen = payments.iter().filter(|payment| listed.contains(&payment.id));
+    let seen: HashSet<_> = seen.flat_map(|payment| payment.numbers.all()).collect();
+    Ok(lines.iter().filter(|line| line.starts_with('R') || !seen.contains(&line[1..])).map(|line| &line[1..]).collect())
+}
+
+/// A source is read in one go and without pause, so its rows wait in a file: each reference on a line, after an `R`
+/// if it has been refunded and else a `P`.
 async fn of_table(source: &Source, table: &str, times: &Range<Timestamp>) -> Result<BufReader<std::fs::File>, Halt> {
-    let (mut file, mut failure) = (BufWriter::new(tempfile::tempfile()?), None);
-    let note = |sale: evenkeel_sources::Sale| {
+    let mut file = BufWriter::new(tempfile::tempfile()?);
+    let mut failure = None;
+    let note = |sale: Sale| {
         let mark = if sale.refunded_at.is_some() { 'R' } else { 'P' };
-        if let (Some(true), Some(reference)) = (sale.row.paid, sale.row.reference) {
+        let reference = sale.row.reference.filter(|reference| !reference.contains(char::is_control));
+        if let (Some(true), Some(reference), false) = (sale.row.paid, reference, sale.is_paid_elsewhere) {
             failure = failure.take().or(writeln!(file, "{mark}{reference}").err());
         }
     };
@@ -79,30 +89,4 @@ async fn of_table(source: &Source, table: &str, times: &Range<Timestamp>) -> Res
     let mut file = file.into_inner().map_err(std::io::Error::from)?;
     file.rewind()?;
     Ok(BufReader::new(file))
-}
-
-/// A payment that some statement lists was compared when that was imported.
-async fn settle(turn: &Turn, books: &Books, statement: &str, candidates: &[Candidate]) -> Result<(), Halt> {
-    let parties = turn.db.snapshot(|tx| {
-        Box::pin(async move {
-            let (mut unseen, mut parties) =
-                (HashSet::<&str>::from_iter(candidates.iter().map(|(it, _)| &**it)), Vec::new());
-            let refunded: HashSet<_> =
-                candidates.iter().filter(|(_, is_a_refund)| *is_a_refund).map(|(it, _)| &**it).collect();
-            for column in rows::NUMBERS {
-                let mut found = rows::having(tx, &turn.remote, column, &Vec::from_iter(unseen.iter().copied())).await?;
-                found.sort_by_key(|row| row.kind != RowKind::Payment);
-                for row in found {
-                    let number = row.number_in(column).unwrap_or_default();
-                    if unseen.remove(number) && (row.kind != RowKind::Payment || refunded.contains(number)) {
-                        parties.push(row.party);
-                    }
-                }
-            }
-            parties.extend(unseen.into_iter().map(String::from));
-            Ok(parties)
-        })
-    });
-    let parties = parties.await?;
-    compare::settle(turn, books, parties.iter().map(String::as_str).collect(), Some(statement)).await.map(drop)
 }

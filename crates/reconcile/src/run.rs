@@ -1,20 +1,21 @@
 //! Takes a file through its stages.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::{ControlFlow, Range};
 use std::path::PathBuf;
 
-use evenkeel_core::{Error, Result, sql};
-use evenkeel_domain::{Flaw, FlawKind, Format, Reconciled, Stage, Summary, Timestamp, Totals};
+use evenkeel_core::{Error, Result, finding, sql};
+use evenkeel_domain::{Cause, Flaw, FlawKind, Format, Numbers, Reconciled, Stage, Summary, Timestamp, Totals};
+use evenkeel_payments::{coverage, files};
 use evenkeel_statements::{Hints, Row, Statement};
 use evenkeel_watch::{Sources, remotes};
 use tokio::sync::mpsc;
 use tokio::task::spawn_blocking;
 
 use crate::books::Books;
-use crate::coverage::Coverage;
+use crate::compare::{self, Batch, Occasion};
 use crate::turn::Turn;
-use crate::{BATCH, Halt, compare, differences, import, mappings, missing, rows, statements, uploads, withdrawal};
+use crate::{BATCH, Halt, MAX_ROWS_OF_A_NUMBER, import, mappings, matching, missing, statements, uploads, withdrawal};
 
 /// A file with this many rows, of whose first batch none is known, is another shop's or another provider's.
 const SUSPECT_FROM: usize = 20;
@@ -40,14 +41,18 @@ impl Run<'_> {
         });
         let Some(stored) = claim.await?.pop() else { return Ok(()) };
         if stored.stage == Stage::Withdrawing {
-            withdrawal::take_back(self.turn, self.sources, self.id).await?;
+            withdrawal::take_back(self.turn, self.id).await?;
             return self.turn.write(|tx| Box::pin(statements::finish(tx, self.id, None))).await;
         }
         let outcome = async {
             let is_whole = stored.stage != Stage::Arriving && stored.attempts <= MOST_ATTEMPTS;
             let file = if is_whole { uploads::assemble(&self.turn.db, &stored).await? } else { None };
             let file = file.ok_or(Flaw::from(FlawKind::Interrupted))?;
-            self.stages(file.path().into(), Hints { zone: stored.zone.clone(), ..Hints::default() }).await
+            self.stages(
+                file.path().into(),
+                Hints { zone: stored.zone.clone(), period: stored.period(), ..Hints::default() },
+            )
+            .await
         };
         self.conclude(outcome.await).await.map(drop)
     }
@@ -55,9 +60,7 @@ impl Run<'_> {
     pub async fn conclude(&self, outcome: Result<Reconciled, Halt>) -> Result<Result<Reconciled, Flaw>> {
         let outcome = match outcome {
             Ok(reconciled) => Ok(reconciled),
-            Err(Halt::Refused(flaw)) => {
-                withdrawal::take_back(self.turn, self.sources, self.id).await.map(|()| Err(flaw))?
-            }
+            Err(Halt::Refused(flaw)) => withdrawal::take_back(self.turn, self.id).await.map(|()| Err(flaw))?,
             Err(Halt::Failed(error)) => return Err(error),
         };
         self.turn.write(|tx| Box::pin(statements::finish(tx, self.id, Some(&outcome)))).await.map(|()| outcome)
@@ -72,7 +75,10 @@ impl Run<'_> {
         self.advance(Stage::Reading, 0, 0).await?;
         let Turn { db, remote, .. } = self.turn;
         let known = db.snapshot(|tx| Box::pin(remotes::all(tx))).await?.into_iter().find(|it| it.name == *remote);
-        hints.metadata_key = hints.metadata_key.or(known.and_then(|it| it.metadata_key));
+        if let Some(known) = known {
+            hints.metadata_key = hints.metadata_key.or(known.metadata_key);
+            hints.metadata = known.metadata.into_iter().chain(hints.metadata).collect();
+        }
         hints.saved = db.snapshot(|tx| Box::pin(mappings::all(tx))).await?;
         let statement = spawn_blocking(move || Statement::open(&path, &hints)).await.map_err(panicked)??;
         let books = self.books().await?;
@@ -103,11 +109,12 @@ impl Run<'_> {
 
     /// Whether the shop's numbers really end as these do. Among numbers that count up, a rounded one is another order's.
     async fn pads_with_zeros(&self, books: &Books, suspects: &[(u64, String)]) -> Result<bool, Halt> {
-        let Turn { db, remote, .. } = self.turn;
-        let next = Vec::from_iter(suspects.iter().filter_map(|(_, it)| Some(format!("{}1", it.strip_suffix('0')?))));
-        let next = compare::sides(db, remote, books, next.iter().map(String::as_str).collect(), &[]).await?;
-        let same = compare::sides(db, remote, books, suspects.iter().map(|(_, it)| &**it).collect(), &[]).await?;
-        Ok(2 * same.iter().filter(|it| it.is_known).count() > same.len() && !next.iter().any(|it| it.is_known))
+        let numbers = |reference: String| Numbers { reference: Some(reference), ..Numbers::default() };
+        let same = Vec::from_iter(suspects.iter().map(|(_, number)| numbers(number.clone())));
+        let next = suspects.iter().filter_map(|(_, number)| Some(numbers(format!("{}1", number.strip_suffix('0')?))));
+        let next = Vec::from_iter(next);
+        Ok(2 * matching::count_known(books, &Vec::from_iter(&same)).await? > same.len()
+            && matching::count_known(books, &Vec::from_iter(&next)).await? == 0)
     }
 
     pub async fn without_rows(&self, times: Range<Timestamp>) -> Result<Reconciled, Halt> {
@@ -116,34 +123,30 @@ impl Run<'_> {
     }
 
     async fn books(&self) -> Result<Books, Halt> {
-        let books = Books::of(self.sources, &self.turn.remote).await?;
-        books.require_amounts(&self.turn.remote)?;
+        let books = Books::of(self.sources, &self.turn.remote).await??;
+        books.require_amounts()?;
         Ok(books)
     }
 
-    async fn after_import(&self, mut books: Books, summary: Summary, known_rows: i64) -> Result<Reconciled, Halt> {
+    async fn after_import(&self, books: Books, summary: Summary, known_rows: i64) -> Result<Reconciled, Halt> {
         let Self { turn: Turn { db, remote, .. }, id, .. } = *self;
-        let listed = [&summary.lists_payments, &summary.lists_refunds];
-        self.turn.write(|tx| Box::pin(statements::note_coverage(tx, id, listed))).await?;
-        books.coverage = db.snapshot(|tx| Box::pin(Coverage::of(tx, remote))).await?;
+        let (payments, refunds) = (summary.lists_payments.as_ref(), summary.lists_refunds.as_ref());
+        self.turn.write(|tx| Box::pin(coverage::add(tx, remote, id, payments, refunds))).await?;
         let (matched, unmatched) = self.compare(&books, &summary).await?;
-        let around =
-            [(&summary.lists_payments, &books.coverage.payments), (&summary.lists_refunds, &books.coverage.refunds)];
-        let around = around.into_iter().filter_map(|(times, listed)| Some(listed.around(times.as_ref()?)));
-        if let Some(times) = around.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) {
+        // It may have made certain what happened near the edge of a neighbour.
+        let around = payments
+            .into_iter()
+            .chain(refunds)
+            .map(|times| times.start - coverage::MARGIN..times.end + coverage::MARGIN);
+        if let Some(times) = around.reduce(|one, other| one.start.min(other.start)..one.end.max(other.end)) {
             missing::look(self.turn, &books, id, &times).await?;
         }
-        self.close_left_parties(&books).await?;
-        let undated = books.watched.0.iter().filter(|(source, table)| {
-            source
-                .definition
-                .table(table)
-                .and_then(|it| it.check.as_ref())
-                .is_some_and(|it| it.statements.paid_at.is_none())
-        });
+        let is_undated = |table: &evenkeel_sources::mapping::Table| {
+            table.check.as_ref().is_some_and(|check| check.statements.paid_at.is_none())
+        };
         Ok(Reconciled {
-            differences: db.snapshot(|tx| Box::pin(differences::count(tx, Some(id)))).await?,
-            undated_tables: undated.map(|(source, table)| format!("{}/{table}", source.definition.name)).collect(),
+            differences: db.snapshot(|tx| Box::pin(finding::count(tx, &Cause::MISMATCHES, Some(id)))).await?,
+            undated_tables: books.tables_that(is_undated),
             summary,
             known_rows,
             matched,
@@ -167,17 +170,21 @@ impl Run<'_> {
                 return Ok(reading.await.map_err(panicked)?.map(|()| (known as i64, is_ours))?);
             }
             let first = &rows[..rows.len().min(BATCH)];
-            is_ours &= done > 0 || self.knows_any(books, first).await?;
+            is_ours &= done > 0
+                || matching::count_known(books, &Vec::from_iter(first.iter().map(|row| &row.numbers))).await? > 0;
             if !is_ours && first.len() >= SUSPECT_FROM {
                 return Err(Flaw::of(FlawKind::NothingMatches, first.len()).into());
             }
-            rows.sort_unstable_by(|a, b| a.key.cmp(&b.key));
+            refuse_a_placeholder(&rows)?;
+            rows.sort_unstable_by(|one, other| {
+                (one.numbers.all().next(), one.line).cmp(&(other.numbers.all().next(), other.line))
+            });
             for batch in rows.chunks(BATCH) {
                 done += batch.len() as i64;
                 let stored = self.turn.write(|tx| {
                     Box::pin(async move {
                         statements::advance(tx, self.id, Stage::Importing, done, total).await?;
-                        import::store(tx, &self.turn.remote, self.id, &books.own, batch.into()).await
+                        import::store(tx, books, self.id, batch).await
                     })
                 });
                 known += stored.await??;
@@ -185,52 +192,45 @@ impl Run<'_> {
         }
     }
 
-    async fn knows_any(&self, books: &Books, batch: &[Row]) -> Result<bool, Halt> {
-        let Turn { db, remote, .. } = self.turn;
-        let parties = db.snapshot(|tx| Box::pin(import::parties(tx, &books.own, batch))).await?;
-        let more: Vec<_> =
-            parties.iter().zip(batch).map(|(party, row)| (&**party, vec![row.numbers().collect()])).collect();
-        let compared = compare::sides(db, remote, books, parties.iter().map(|it| &**it).collect(), &more).await?;
-        Ok(compared.iter().any(|it| it.is_known))
-    }
-
-    /// Returns the totals of the rows whose parties agree, and of the others.
+    /// Returns the totals of the rows whose cases agree, and of the others.
     async fn compare(&self, books: &Books, summary: &Summary) -> Result<(Vec<Totals>, Vec<Totals>), Halt> {
-        let (mut matched, mut unmatched, mut after, mut done) = (Vec::new(), Vec::new(), 0, 0);
+        let mut matched = Vec::new();
+        let mut unmatched = Vec::new();
+        let mut after = String::new();
+        let mut done = 0;
         loop {
             self.advance(Stage::Comparing, done, summary.usable_rows()).await?;
-            let next = sql!(
-                "[by ek_statement_rows_file] WHERE statement_id = ? AND id > ? ORDER BY id LIMIT ?",
-                self.id,
-                after,
-                BATCH as i64
-            );
-            let batch = self.turn.db.snapshot(|tx| Box::pin(rows::select(tx, next))).await?;
-            let Some(last) = batch.last() else { return Ok((matched, unmatched)) };
-            (after, done) = (last.id, done + batch.len() as i64);
-            let compared =
-                compare::settle(self.turn, books, batch.iter().map(|row| &*row.party).collect(), Some(self.id)).await?;
-            let differing: HashSet<_> = compared.iter().filter(|it| it.verdict.is_some()).map(|it| &it.party).collect();
-            for row in &batch {
-                Totals::add(
-                    if differing.contains(&row.party) { &mut unmatched } else { &mut matched },
-                    row.kind,
-                    &row.money(),
-                );
+            let payments = self.turn.db.snapshot(|tx| Box::pin(files::payments(tx, self.id, &after, BATCH))).await?;
+            let Some(last) = payments.last() else { return Ok((matched, unmatched)) };
+            after = last.id.clone();
+            let ids: HashSet<_> = payments.iter().map(|payment| payment.id.clone()).collect();
+            let compared = compare::settle(
+                self.turn,
+                books,
+                &Batch { payments, ..Batch::default() },
+                Occasion::Statement(self.id),
+            )
+            .await?;
+            for payment in compared.payments.iter().filter(|payment| ids.contains(&payment.id)) {
+                let differs = payment.case.as_ref().is_some_and(|case| compared.differing.contains(case));
+                let rows =
+                    payment.events.iter().filter(|event| event.file.as_ref().is_some_and(|(file, _)| file == self.id));
+                for (kind, amount) in
+                    rows.filter_map(|row| import::row_kind(row.fact.kind).zip(row.fact.amount.as_ref()))
+                {
+                    Totals::add(if differs { &mut unmatched } else { &mut matched }, kind, amount);
+                    done += 1;
+                }
             }
         }
     }
+}
 
-    /// A row that has moved to another party may have been all that was wrong with its old one.
-    async fn close_left_parties(&self, books: &Books) -> Result<(), Halt> {
-        loop {
-            let due =
-                self.turn.db.snapshot(|tx| Box::pin(differences::due(tx, &self.turn.remote, Timestamp(0)))).await?;
-            if compare::settle(self.turn, books, due.iter().map(String::as_str).collect(), None).await?.is_empty() {
-                return Ok(());
-            }
-        }
-    }
+fn refuse_a_placeholder(rows: &[Row]) -> Result<(), Flaw> {
+    let mut counts = HashMap::<_, usize>::new();
+    rows.iter().filter_map(|row| row.numbers.all().next()).for_each(|number| *counts.entry(number).or_default() += 1);
+    let shared = counts.into_iter().find(|(_, count)| *count > MAX_ROWS_OF_A_NUMBER);
+    shared.map_or(Ok(()), |(number, _)| Err(Flaw::of(FlawKind::SharedNumber, number)))
 }
 
 fn panicked(error: tokio::task::JoinError) -> Error {

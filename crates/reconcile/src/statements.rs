@@ -1,10 +1,8 @@
 //! The record of each file that has been handed in, and how far it has come.
 
-use std::ops::Range;
-
 use evenkeel_core::db::{Rows, Sql};
 use evenkeel_core::{Result, Tx, args, sql, valid};
-use evenkeel_domain::{Flaw, Reconciled, Stage, Timestamp};
+use evenkeel_domain::{Flaw, Period, Reconciled, Stage, Timestamp};
 use serde::Deserialize;
 
 const NAME_CHARS: usize = 60;
@@ -17,6 +15,7 @@ pub struct Handed {
     pub actor: String,
     /// For times that have none.
     pub zone: Option<String>,
+    pub period: Option<Period>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -26,6 +25,8 @@ pub struct Stored {
     pub name: String,
     pub actor: String,
     pub zone: Option<String>,
+    first_day: Option<String>,
+    last_day: Option<String>,
     pub stage: Stage,
     /// Rows, in the stage that it is in.
     pub done: i64,
@@ -36,6 +37,10 @@ pub struct Stored {
 }
 
 impl Stored {
+    pub fn period(&self) -> Option<Period> {
+        self.first_day.clone().zip(self.last_day.clone()).map(|(from, to)| Period { from, to })
+    }
+
     /// `None` until it has ended.
     pub fn outcome(&self) -> Result<Option<Result<Reconciled, Flaw>>> {
         Ok(self.outcome.as_deref().map(serde_json::from_str).transpose()?)
@@ -44,12 +49,17 @@ impl Stored {
 
 /// Returns false if the id is taken.
 pub(crate) async fn insert(tx: &mut Tx<'_>, id: &str, handed: &Handed, stage: Stage) -> Result<bool> {
-    let Handed { remote, name, actor, zone } = handed;
+    let Handed { remote, name, actor, zone, period } = handed;
+    let days = period.as_ref().map(|period| (&period.from, &period.to)).unzip();
+    [days.0, days.1].into_iter().flatten().try_for_each(|day| valid::text("period", day, 32))?;
     valid::text("zone", zone.as_deref().unwrap_or("-"), 64)?;
     // The end of a long name has its date.
     let name: String = name.chars().skip(name.chars().count().saturating_sub(NAME_CHARS)).collect();
-    let row = args![id, remote, valid::detail(&name), actor, zone, stage.code(), tx.now()];
-    tx.insert_new(Rows::new("ek_statements", "id, remote, name, actor, zone, stage, created_at").with(row)).await
+    let row = args![id, remote, valid::detail(&name), actor, zone, days.0, days.1, stage.code(), tx.now()];
+    tx.insert_new(
+        Rows::new("ek_statements", "id, remote, name, actor, zone, first_day, last_day, stage, created_at").with(row),
+    )
+    .await
 }
 
 pub(crate) async fn advance(tx: &mut Tx<'_>, id: &str, stage: Stage, done: i64, total: i64) -> Result<()> {
@@ -62,14 +72,6 @@ pub(crate) async fn advance(tx: &mut Tx<'_>, id: &str, stage: Stage, done: i64, 
     ))
     .await
     .map(drop)
-}
-
-/// From now on, what the file does not list is missing.
-pub(crate) async fn note_coverage(tx: &mut Tx<'_>, id: &str, listed: [&Option<Range<Timestamp>>; 2]) -> Result<()> {
-    let [payments, refunds] = listed.map(|it| it.clone().map(|it| (it.start, it.end)).unzip());
-    let update =
-        "UPDATE ek_statements SET payments_from = ?, payments_to = ?, refunds_from = ?, refunds_to = ? WHERE id = ?";
-    tx.execute(sql!(update, payments.0, payments.1, refunds.0, refunds.1, id)).await.map(drop)
 }
 
 /// One that has been withdrawn has no outcome.
@@ -85,13 +87,17 @@ pub async fn latest(tx: &mut Tx<'_>, most: i64) -> Result<Vec<Stored>> {
     select(tx, sql!("[by ek_statements_time] ORDER BY created_at DESC LIMIT ?", most)).await
 }
 
+/// The names of the files with these ids.
+pub async fn names(tx: &mut Tx<'_>, ids: &[&str]) -> Result<Vec<(String, String)>> {
+    tx.all(sql!("SELECT id, name FROM ek_statements WHERE id IN").list(ids)).await
+}
+
 /// Oldest first.
 pub(crate) async fn unfinished(tx: &mut Tx<'_>) -> Result<Vec<Stored>> {
     select(tx, sql!("[by ek_statements_open] WHERE finished_at IS NULL ORDER BY created_at")).await
 }
 
 pub(crate) async fn select(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Stored>> {
-    let select =
-        "SELECT id, remote, name, actor, zone, stage, done, total, attempts, outcome, created_at FROM ek_statements";
+    let select = "SELECT id, remote, name, actor, zone, first_day, last_day, stage, done, total, attempts, outcome, created_at FROM ek_statements";
     tx.all(sql!(select).then(condition)).await
 }

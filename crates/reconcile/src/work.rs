@@ -1,20 +1,21 @@
 //! Takes a remote's turn for a file that is handed in, and for whatever is due.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 use std::time::Duration;
 
 use evenkeel_core::{Result, id};
 use evenkeel_domain::{Flaw, Reconciled, Stage, Timestamp};
+use evenkeel_payments::matches;
 use evenkeel_statements::Hints;
 use evenkeel_watch::Sources;
 
-use crate::books::{Books, Watched};
+use crate::books::Books;
 use crate::run::Run;
 use crate::statements::{self, Handed, Stored};
 use crate::turn::Turn;
-use crate::{Halt, compare, differences, uploads};
+use crate::{uploads, waiting};
 
 const LEFT_TO_OTHERS: Duration = Duration::from_mins(2);
 
@@ -53,49 +54,31 @@ async fn begin(sources: &Sources, handed: &Handed) -> Result<(Turn, String)> {
     Ok((turn, id))
 }
 
-/// Reconciles the uploads that are waiting, and looks again at the differences that are due. Returns how many there were.
+/// Reconciles the uploads that are waiting, and looks up the numbers that are due. Returns how many there were.
 pub async fn pass(sources: &Sources) -> Result<usize> {
     let look = sources.db().snapshot(|tx| {
-        Box::pin(
-            async move { Ok((statements::unfinished(tx).await?, differences::due_by_remote(tx).await?, tx.now())) },
-        )
+        Box::pin(async move { Ok((statements::unfinished(tx).await?, matches::due(tx).await?, tx.now())) })
     });
-    let ((files, due, now), mut done) = (look.await?, 0);
-    let is_ready =
-        |file: &&Stored| file.stage != Stage::Arriving || now.since(file.created_at) > uploads::ARRIVES_WITHIN;
-    let mut work = BTreeMap::<&str, (Vec<&Stored>, Vec<_>)>::new();
-    files.iter().filter(is_ready).for_each(|file| work.entry(&file.remote).or_default().0.push(file));
-    due.iter()
-        .for_each(|(remote, parties)| work.entry(remote).or_default().1.extend(parties.iter().map(String::as_str)));
-    for (remote, (files, parties)) in work {
+    let (mut files, due, now) = look.await?;
+    files.retain(|file| file.stage != Stage::Arriving || now.since(file.created_at) > uploads::ARRIVES_WITHIN);
+    let mut done = 0;
+    for remote in BTreeSet::from_iter(files.iter().map(|file| &file.remote).chain(due.keys())) {
+        let files = Vec::from_iter(files.iter().filter(|file| file.remote == *remote));
+        let numbers = due.get(remote).map_or(&[][..], |numbers| numbers);
+        let books = Books::of(sources, remote).await?.ok();
         // Another process may be able to read the remote's sources. If none has for a while, that is a file's outcome.
-        if Watched::of(sources, remote).await?.is_err()
-            && files.iter().all(|file| now.since(file.created_at) < LEFT_TO_OTHERS)
-        {
+        if books.is_none() && files.iter().all(|file| now.since(file.created_at) < LEFT_TO_OTHERS) {
             continue;
         }
         let Some(turn) = Turn::take(sources.db(), remote).await? else { continue };
-        done += files.len() + parties.len();
+        done += files.len() + numbers.len();
         turn.during(async {
             for Stored { id, .. } in files {
                 Run { turn: &turn, sources, id }.resume().await?;
             }
-            look_again(&turn, sources, parties).await
+            waiting::look_up(&turn, books.as_ref(), numbers).await
         })
         .await?;
     }
     Ok(done)
-}
-
-async fn look_again(turn: &Turn, sources: &Sources, parties: Vec<&str>) -> Result<()> {
-    let settled =
-        async { compare::settle(turn, &Books::of(sources, &turn.remote).await?, parties.clone(), None).await };
-    match settled.await {
-        Ok(_) => Ok(()),
-        Err(Halt::Failed(error)) => Err(error),
-        // The sampler reports a source that is failing.
-        Err(Halt::Refused(_)) => {
-            turn.write(|tx| Box::pin(differences::postpone(tx, &turn.remote, &parties, Duration::from_mins(1)))).await
-        }
-    }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use evenkeel_domain::{
-    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Headers, Remote,
+    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Headers, Lookup,
+    LookupResult, Notice, Remote,
 };
 use secrecy::SecretString;
 use tonic::metadata::MetadataMap;
@@ -65,6 +66,10 @@ impl GrpcRemote {
     }
 
     async fn ask(&self, method: Method, call: &Call, json: &str) -> Result<Answer, Fault> {
+        Ok(self.exchange(method, call, json).await?.answer)
+    }
+
+    async fn exchange(&self, method: Method, call: &Call, json: &str) -> Result<reply::Said, Fault> {
         let is_refund = matches!(method, Method::Refund | Method::CheckRefund);
         let message = proto::StepRequest {
             reference: call.reference.0.clone(),
@@ -82,19 +87,19 @@ impl GrpcRemote {
             Method::CheckRefund => client.check_refund(request).await,
         };
         match result {
-            Ok(reply) => answer(reply.into_inner()).map_err(|what| Fault::BadReply(format!("a reply {what}"))),
+            Ok(reply) => said(reply.into_inner()).map_err(|what| Fault::BadReply(format!("a reply {what}"))),
             // To a question or a cancellation, a refusal says nothing about the request itself.
             Err(status)
                 if status.code() == Code::FailedPrecondition && matches!(method, Method::Execute | Method::Refund) =>
             {
-                Ok(Answer::Failed { reason: Some(status.message().into()) })
+                Ok(reply::Said::only(Answer::Failed { reason: Some(status.message().into()) }))
             }
             Err(status) => Err(fault(&status)),
         }
     }
 }
 
-fn answer(reply: proto::StepReply) -> Result<Answer, &'static str> {
+fn said(reply: proto::StepReply) -> Result<reply::Said, &'static str> {
     let status = match reply.status() {
         proto::Status::Unspecified => return Err("without a status"),
         proto::Status::Succeeded => reply::Status::Succeeded,
@@ -115,8 +120,10 @@ fn answer(reply: proto::StepReply) -> Result<Answer, &'static str> {
         amount: reply.amount,
         currency: reply.currency,
         params,
+        refunded: reply.refunded,
+        disputed: reply.disputed,
     }
-    .answer()
+    .said()
 }
 
 /// UNAVAILABLE and ABORTED can come after the work was done, so only a failure to connect counts as never sent.
@@ -153,8 +160,16 @@ impl Remote for GrpcRemote {
         self.ask(Method::CheckRefund, call, "").await
     }
 
+    async fn payments(&self, lookup: &Lookup) -> Result<LookupResult, Fault> {
+        self.exchange(Method::Check, &lookup.call(), "").await?.of_payment(&lookup.reference)
+    }
+
     fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError> {
-        reply::callback(&self.signer, header, body).map(Some)
+        Ok(self.notice(header, body)?.callback)
+    }
+
+    fn notice(&self, header: Headers<'_>, body: &[u8]) -> Result<Notice, CallbackError> {
+        reply::notice(&self.signer, header, body)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use async_trait::async_trait;
 use evenkeel_domain::{
-    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Headers, Remote,
+    Acceptance, Amount, Answer, Call, Callback, CallbackError, Destination, Envelope, Fault, Headers, Lookup,
+    LookupResult, Notice, Remote,
 };
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Client, Method, Response};
@@ -35,11 +36,21 @@ impl HttpRemote {
     }
 
     async fn ask(&self, method: Method, call: &Call, is_refund: bool, body: Option<&str>) -> Result<Answer, Fault> {
+        Ok(self.exchange(method, call, is_refund, body).await?.answer)
+    }
+
+    async fn exchange(
+        &self,
+        method: Method,
+        call: &Call,
+        is_refund: bool,
+        body: Option<&str>,
+    ) -> Result<reply::Said, Fault> {
         let path = [call.reference.0.as_str(), "refunds", call.undo_reference.0.as_str()];
         let (path, id) = (&path[..if is_refund { 3 } else { 1 }], &call_id(method.as_str(), call, is_refund));
         let body = body.map(|body| ("application/json", body));
         let response = self.send(Outgoing { method, path, id, body, traceparent: call.traceparent.as_deref() }).await?;
-        reply::answer(response.status(), &read(response).await?)
+        reply::said(response.status(), &read(response).await?)
     }
 
     async fn send(&self, Outgoing { method, path, id, body, traceparent }: Outgoing<'_>) -> Result<Response, Fault> {
@@ -78,8 +89,16 @@ impl Remote for HttpRemote {
         self.ask(Method::GET, call, true, None).await
     }
 
+    async fn payments(&self, lookup: &Lookup) -> Result<LookupResult, Fault> {
+        self.exchange(Method::GET, &lookup.call(), false, None).await?.of_payment(&lookup.reference)
+    }
+
     fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError> {
-        reply::callback(&self.signer, header, body).map(Some)
+        Ok(self.notice(header, body)?.callback)
+    }
+
+    fn notice(&self, header: Headers<'_>, body: &[u8]) -> Result<Notice, CallbackError> {
+        reply::notice(&self.signer, header, body)
     }
 }
 

@@ -1,6 +1,9 @@
 //! Reads a step's reply. Only a well-formed body settles anything: a bare 404, a 5xx or a proxy's page does not.
 
-use evenkeel_domain::{Amount, Answer, Callback, CallbackError, Fault, Headers, Receipt, Reference};
+use evenkeel_domain::{
+    Amount, Answer, Callback, CallbackError, Fault, Headers, LookupResult, Notice, PaymentReport, Receipt, Reference,
+    Total,
+};
 use reqwest::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,6 +18,9 @@ pub(crate) struct Reply {
     pub amount: Option<i64>,
     pub currency: Option<String>,
     pub params: Option<Value>,
+    /// These two are for a payment that has succeeded.
+    pub refunded: Option<i64>,
+    pub disputed: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -38,17 +44,34 @@ pub(crate) fn refund_body(amount: &Amount) -> String {
     json!({"amount": amount.value, "currency": amount.unit}).to_string()
 }
 
-pub(crate) fn answer(status: StatusCode, body: &[u8]) -> Result<Answer, Fault> {
+/// An answer, with what else its reply says of a payment.
+pub(crate) struct Said {
+    pub answer: Answer,
+    refunds: Total,
+    disputes: Total,
+}
+
+impl Said {
+    pub fn only(answer: Answer) -> Self {
+        Self { answer, refunds: Total::Unknown, disputes: Total::Unknown }
+    }
+
+    pub fn of_payment(&self, reference: &str) -> Result<LookupResult, Fault> {
+        LookupResult::of_answer(reference, &self.answer, self.refunds, self.disputes)
+    }
+}
+
+pub(crate) fn said(status: StatusCode, body: &[u8]) -> Result<Said, Fault> {
     // With these, a framework's or a gateway's own {"status": "failed"} is about the call and not the request.
     let about_the_call = [401, 403, 405, 407, 408, 425, 429].contains(&status.as_u16());
     if about_the_call || !(status.is_success() || status.is_client_error()) {
         return Err(Fault::BadReply(format!("HTTP {status}")));
     }
     let reply = serde_json::from_slice(body).map_err(|_| "with a body that is not an answer");
-    reply.and_then(Reply::answer).map_err(|what| Fault::BadReply(format!("HTTP {status}, {what}")))
+    reply.and_then(Reply::said).map_err(|what| Fault::BadReply(format!("HTTP {status}, {what}")))
 }
 
-pub(crate) fn callback(signer: &Signer, header: Headers<'_>, body: &[u8]) -> Result<Callback, CallbackError> {
+pub(crate) fn notice(signer: &Signer, header: Headers<'_>, body: &[u8]) -> Result<Notice, CallbackError> {
     #[derive(Deserialize)]
     struct News {
         reference: Reference,
@@ -63,12 +86,27 @@ pub(crate) fn callback(signer: &Signer, header: Headers<'_>, body: &[u8]) -> Res
     }
     let News { reference, refund_reference, reply } =
         serde_json::from_slice(body).map_err(|error| CallbackError::Malformed(error.to_string()))?;
-    let answer = reply.answer().map_err(|what| CallbackError::Malformed(format!("it comes {what}")))?;
-    Ok(Callback { reference, refund_reference, answer })
+    let Said { answer, refunds, disputes } =
+        reply.said().map_err(|what| CallbackError::Malformed(format!("it comes {what}")))?;
+    let notice = Notice::from(Callback { reference, refund_reference, answer });
+    let with_totals = |report: PaymentReport| match report.captured() {
+        Some(_) => PaymentReport { refunds, disputes, ..report },
+        None => report,
+    };
+    Ok(Notice { report: notice.report.map(with_totals), ..notice })
 }
 
 impl Reply {
-    pub fn answer(self) -> Result<Answer, &'static str> {
+    pub fn said(self) -> Result<Said, &'static str> {
+        let total = |sum: Option<i64>| match sum {
+            None => Ok(Total::Unknown),
+            Some(sum @ 0..=Amount::MAX) => Ok(Total::Sum(sum)),
+            Some(_) => Err("with an impossible `refunded` or `disputed`"),
+        };
+        Ok(Said { refunds: total(self.refunded)?, disputes: total(self.disputed)?, answer: self.answer()? })
+    }
+
+    fn answer(self) -> Result<Answer, &'static str> {
         let id = self.id.map(|id| match id {
             Id::Text(text) => text,
             Id::Number(number) => number.to_string(),
@@ -99,7 +137,7 @@ mod tests {
     use super::*;
 
     fn read(status: u16, body: &str) -> Result<Answer, Fault> {
-        answer(StatusCode::from_u16(status).unwrap(), body.as_bytes())
+        said(StatusCode::from_u16(status).unwrap(), body.as_bytes()).map(|said| said.answer)
     }
 
     #[test]
@@ -126,6 +164,7 @@ mod tests {
             (302, r#"{"status": "succeeded"}"#),
             (200, r#"{"status": "succeeded", "amount": 38.5, "currency": "CNY"}"#),
             (200, r#"{"status": "succeeded", "amount": -1, "currency": "CNY"}"#),
+            (200, r#"{"status": "succeeded", "amount": 5, "currency": "CNY", "refunded": -1}"#),
         ] {
             assert!(matches!(read(status, body), Err(Fault::BadReply(_))), "{status} {body}");
         }

@@ -64,6 +64,21 @@ impl Legacy {
         Ok(Self(pool))
     }
 
+    /// Each order's number, with when it was paid or else made, in Unix milliseconds.
+    pub async fn orders(&self) -> Result<Vec<(String, i64)>> {
+        let select = "SELECT order_sn, unixepoch(COALESCE(paid_at, created_at), '-8 hours') * 1000 FROM shop_order";
+        query_as(select).fetch_all(&self.0).await
+    }
+
+    /// The shop lets a customer try again under a new reference, and forgets the old one.
+    pub async fn pay_again(&self, books: &Books, order_no: &str) -> Result<()> {
+        let update = "UPDATE shop_order SET out_trade_no = out_trade_no || '-2' WHERE order_sn = ?
+                      RETURNING out_trade_no, CAST(total * 100 AS INTEGER)";
+        let (reference, amount) = query_as(update).bind(order_no).fetch_one(&self.0).await?;
+        let (order_no, status, currency) = (order_no.into(), "succeeded".into(), "CNY".into());
+        books.record(Service::Payments, &Operation { id: 0, reference, order_no, status, amount, currency }).await
+    }
+
     /// Returns whether it knows the repair. Each changes only a row that still needs it, so a repeat does nothing.
     pub async fn repair(&self, topic: &str, key: &str) -> Result<bool> {
         let update = match topic {

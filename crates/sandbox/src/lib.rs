@@ -4,8 +4,10 @@
 //! It shares no code with Evenkeel, so its books are an independent witness of what Evenkeel made it do.
 
 mod books;
+mod clock;
 mod legacy;
 mod mischief;
+mod portal;
 mod routes;
 mod shoppers;
 mod stripe;
@@ -22,9 +24,11 @@ use standardwebhooks::Webhook;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 
-pub use self::books::{Books, Event, Operation};
+pub use self::books::{Books, DisputeStatus, Event, Operation};
+use self::clock::unix_now;
 pub use self::legacy::LEGACY_SCHEMA;
 use self::legacy::Legacy;
+pub use self::portal::{NewPayment, PaymentStatus};
 pub use self::shoppers::{Basket, CATALOGUE, Shoppers, customers};
 pub use self::stripe::STRIPE_KEY;
 pub use self::wechat::{BillRow, write_bill};
@@ -44,6 +48,10 @@ pub enum Service {
 }
 
 impl Service {
+    fn moves_money(self) -> bool {
+        matches!(self, Self::Payments | Self::Refunds)
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Payments => "payments",
@@ -101,15 +109,12 @@ pub struct Notice {
     pub body: String,
 }
 
-fn unix_now() -> i64 {
-    std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() as i64
-}
-
 #[derive(Default)]
 struct Script {
     weather: HashMap<Service, Weather>,
     quirks: HashMap<(Service, String), Quirk>,
     customers_are_away: bool,
+    reports_totals: bool,
     bills: HashMap<String, Vec<u8>>,
     stripe: stripe::Memory,
 }
@@ -119,6 +124,8 @@ struct Shared {
     verifier: Webhook,
     script: Mutex<Script>,
     legacy: OnceLock<Legacy>,
+    /// Held from checking what is left of a payment until the refund is on record.
+    refund_lock: tokio::sync::Mutex<()>,
 }
 
 impl Shared {
@@ -144,6 +151,7 @@ impl Sandbox {
             verifier: Webhook::new(&secret)?,
             script: Mutex::default(),
             legacy: OnceLock::new(),
+            refund_lock: tokio::sync::Mutex::default(),
         });
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let (address, router) = (listener.local_addr()?, routes::router(shared.clone()));
@@ -159,6 +167,20 @@ impl Sandbox {
     pub async fn open_legacy_shop(&self, path: &Path) -> anyhow::Result<()> {
         let legacy = Legacy::open(path, &self.shared.books).await?;
         self.shared.legacy.set(legacy).map_err(|_| anyhow::anyhow!("a legacy shop is open already"))
+    }
+
+    /// The numbers of the legacy shop's orders, each with when it was paid or else made, in Unix milliseconds.
+    pub async fn legacy_orders(&self) -> anyhow::Result<Vec<(String, i64)>> {
+        Ok(self.legacy()?.orders().await?)
+    }
+
+    /// A customer of the legacy shop pays for an order a second time.
+    pub async fn pay_legacy_order_again(&self, order_no: &str) -> anyhow::Result<()> {
+        Ok(self.legacy()?.pay_again(self.books(), order_no).await?)
+    }
+
+    fn legacy(&self) -> anyhow::Result<&Legacy> {
+        self.shared.legacy.get().ok_or_else(|| anyhow::anyhow!("no legacy shop is open"))
     }
 
     /// Lets go of its files.
@@ -191,6 +213,16 @@ impl Sandbox {
         self.shared.script().customers_are_away = are_away;
     }
 
+    /// Sets the provider's own time, which runs on from there. Signatures keep the real time.
+    pub fn set_clock(&self, unix_ms: i64) {
+        self.shared.books.clock.set(unix_ms);
+    }
+
+    /// Whether, in Evenkeel's own protocol, the reply about a succeeded payment has `refunded` and `disputed`.
+    pub fn set_reports_totals(&self, reports: bool) {
+        self.shared.script().reports_totals = reports;
+    }
+
     /// The news of an order's latest payment or refund as it now stands, signed `age_s` ago.
     pub async fn notice(
         &self,
@@ -199,11 +231,12 @@ impl Sandbox {
         order_no: &str,
         age_s: i64,
     ) -> anyhow::Result<Notice> {
-        let (latest, time) = (self.books().all(service, order_no).await?.pop(), unix_now() - age_s);
+        let time = unix_now() - age_s;
+        let latest = self.books().all(service, order_no).await?.pop();
         let latest = latest.ok_or_else(|| anyhow::anyhow!("there is nothing to tell of {order_no}"))?;
         match dialect {
             Dialect::WeChat => wechat::notice(&self.shared, service, &latest, time).await.map_err(anyhow::Error::msg),
-            Dialect::Stripe => Ok(stripe::notice(&self.shared, &self.secret, service, &latest, time)),
+            Dialect::Stripe => stripe::notice(self, service, &latest, time).await,
         }
     }
 

@@ -4,6 +4,7 @@ use axum::body::{Body, Bytes};
 use axum::http::{Method, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
 
+use crate::books::Extras;
 use crate::{Operation, Quirk, Service, Shared, Weather};
 
 pub(crate) type Reply = Result<Response, StatusCode>;
@@ -24,6 +25,7 @@ impl Shared {
         &self,
         service: Service,
         asked: Operation,
+        extras: &Extras,
         quirk: Option<Quirk>,
     ) -> sqlx::Result<Operation> {
         let (status, amount, lookups) = match quirk {
@@ -35,13 +37,18 @@ impl Shared {
             Some(Quirk::Overcharge(extra)) => ("succeeded", asked.amount + extra, 0),
             _ => ("succeeded", asked.amount, 0),
         };
-        self.books.put(service, &Operation { status: status.into(), amount, ..asked }, lookups).await
+        self.books.put(service, &Operation { status: status.into(), amount, ..asked }, extras, lookups).await
     }
 
     /// A payment that its customer completes, by the time that it is first asked about. With a quirk it is paid at
     /// once, which is worse than any real provider could do.
-    pub(crate) async fn prepare(&self, asked: Operation, quirk: Option<Quirk>) -> sqlx::Result<Operation> {
-        self.carry_out(Service::Payments, asked, quirk.or(Some(Quirk::PendingFor(1)))).await
+    pub(crate) async fn prepare(
+        &self,
+        asked: Operation,
+        extras: &Extras,
+        quirk: Option<Quirk>,
+    ) -> sqlx::Result<Operation> {
+        self.carry_out(Service::Payments, asked, extras, quirk.or(Some(Quirk::PendingFor(1)))).await
     }
 }
 

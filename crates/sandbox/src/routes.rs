@@ -11,6 +11,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::books::Extras;
 use crate::mischief::{Reply, broken, misbehave, outage};
 use crate::{Event, Operation, Quirk, Service, Shared, stripe, wechat};
 
@@ -44,9 +45,11 @@ async fn step(
         return Ok(refusal);
     }
     match method {
-        Method::PUT => carry_out(shared, service, reference, parse(&body)?).await,
-        Method::GET => Ok(answer(service, shared.books.look_up(service, &reference).await.map_err(broken)?)),
-        Method::DELETE => Ok(answer(service, Some(shared.books.cancel(service, &reference).await.map_err(broken)?))),
+        Method::PUT => carry_out(shared, service, reference, parse(&body)?, Extras::default()).await,
+        Method::GET => answer(&shared, service, shared.books.look_up(service, &reference).await.map_err(broken)?).await,
+        Method::DELETE => {
+            answer(&shared, service, Some(shared.books.cancel(service, &reference).await.map_err(broken)?)).await
+        }
         _ => Err(StatusCode::METHOD_NOT_ALLOWED),
     }
 }
@@ -66,11 +69,14 @@ async fn refund(
         // It does not stop a payment from being refunded twice. That is Evenkeel's job, and the books would show it.
         Method::PUT => {
             let paid = shared.books.look_up(Service::Payments, &payment).await.map_err(broken)?;
-            let order_no = paid.filter(|paid| paid.status == "succeeded").ok_or(StatusCode::CONFLICT)?.order_no;
-            carry_out(shared, Service::Refunds, refund, Asked { order_no, ..parse(&body)? }).await
+            let paid = paid.filter(|paid| paid.status == "succeeded").ok_or(StatusCode::CONFLICT)?;
+            let extras = Extras::refund_of(&paid);
+            carry_out(shared, Service::Refunds, refund, Asked { order_no: paid.order_no, ..parse(&body)? }, extras)
+                .await
         }
         Method::GET => {
-            Ok(answer(Service::Refunds, shared.books.look_up(Service::Refunds, &refund).await.map_err(broken)?))
+            let found = shared.books.look_up(Service::Refunds, &refund).await.map_err(broken)?;
+            answer(&shared, Service::Refunds, found).await
         }
         _ => Err(StatusCode::METHOD_NOT_ALLOWED),
     }
@@ -125,22 +131,23 @@ fn turn_away(
     outage(shared, service, method).or((!is_ours).then(|| StatusCode::UNAUTHORIZED.into_response()))
 }
 
-async fn carry_out(shared: Arc<Shared>, service: Service, reference: String, asked: Asked) -> Reply {
-    let (Asked { order_no, amount, currency }, status) = (asked, String::new());
-    let (quirk, asked) =
-        (shared.take_quirk(service, &order_no), Operation { id: 0, reference, order_no, status, amount, currency });
+async fn carry_out(shared: Arc<Shared>, service: Service, reference: String, asked: Asked, extras: Extras) -> Reply {
+    let Asked { order_no, amount, currency } = asked;
+    let quirk = shared.take_quirk(service, &order_no);
+    let asked = Operation { reference, order_no, amount, currency, ..Operation::default() };
     misbehave(quirk, async move {
-        Ok(answer(service, Some(shared.carry_out(service, asked, quirk).await.map_err(broken)?)))
+        let operation = shared.carry_out(service, asked, &extras, quirk).await.map_err(broken)?;
+        answer(&shared, service, Some(operation)).await
     })
     .await
 }
 
-fn answer(service: Service, operation: Option<Operation>) -> Response {
+async fn answer(shared: &Shared, service: Service, operation: Option<Operation>) -> Reply {
     let Some(operation) = operation else {
-        return (StatusCode::NOT_FOUND, Json(json!({"status": "not_found"}))).into_response();
+        return Ok((StatusCode::NOT_FOUND, Json(json!({"status": "not_found"}))).into_response());
     };
     let Operation { status, amount, currency, .. } = &operation;
-    Json(match (status.as_str(), service) {
+    let mut reply = match (status.as_str(), service) {
         ("succeeded", Service::Warehouse | Service::Stock) => {
             json!({"status": status, "id": format!("SF{}", operation.number())})
         }
@@ -150,8 +157,13 @@ fn answer(service: Service, operation: Option<Operation>) -> Response {
         ("failed", Service::Refunds) => json!({"status": status, "reason": "merchant balance too low"}),
         ("failed", _) => json!({"status": status, "reason": "address outside the delivery area"}),
         _ => json!({"status": status}),
-    })
-    .into_response()
+    };
+    let has_totals = service == Service::Payments && status == "succeeded" && shared.script().reports_totals;
+    if has_totals && let Some(story) = shared.books.story(operation.id).await.map_err(broken)? {
+        reply["refunded"] = json!(story.refunded());
+        reply["disputed"] = json!(story.disputed());
+    }
+    Ok(Json(reply).into_response())
 }
 
 fn parse<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, StatusCode> {

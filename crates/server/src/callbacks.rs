@@ -24,16 +24,16 @@ pub(crate) async fn callback(
 ) -> Result<Json<Value>, Problem> {
     let header = |name: &str| Some(headers.get(name)?.to_str().ok()?.to_owned());
     // Without its secret, nobody learns which remotes there are.
-    let callback =
-        &match api.flows.remote(&name).map_or(Err(CallbackError::Unsigned), |remote| remote.callback(&header, &body)) {
-            Ok(callback) => callback,
+    let notice =
+        &match api.flows.remote(&name).map_or(Err(CallbackError::Unsigned), |remote| remote.notice(&header, &body)) {
+            Ok(notice) => notice,
             Err(error @ CallbackError::Unsigned) => {
                 return Err(Problem::new(StatusCode::UNAUTHORIZED, "bad_signature", error));
             }
             Err(error @ CallbackError::Malformed(_)) => return Err(Problem::invalid("body", error)),
         };
-    if let Some(callback) = callback {
-        api.flows.db().transact(|tx| Box::pin(api.flows.take_callback(tx, &name, callback))).await?;
+    if notice.callback.is_some() || notice.report.is_some() {
+        api.flows.db().transact(|tx| Box::pin(api.flows.take_callback(tx, &name, notice))).await?;
     }
     Ok(Json(json!({"received": true})))
 }

@@ -136,7 +136,7 @@ pub(crate) async fn event(
     }
     if outbox::is_own(&topic)
         || [alerts::STARTED, alerts::ENDED].contains(&topic.as_str())
-        || (api.flows.orders().is_some() && evenkeel_orders::TOPICS.contains(&topic.as_str()))
+        || (api.flows.orders().is_some() && evenkeel_orders::topics().any(|own| own == topic))
     {
         return Err(Problem::invalid("type", format!("only Evenkeel itself publishes {topic}")));
     }

@@ -214,7 +214,13 @@ fn preset_tables(mapping: &Mapping, place: &Place) -> Result<Vec<(Table, Place, 
         Some(more) => {
             let written = place.at("extend").at(&table.name);
             (
-                Table { order: more.order, check: more.check, repairs: more.repairs, ..table },
+                Table {
+                    order: more.order,
+                    other_tender: more.other_tender,
+                    check: more.check,
+                    repairs: more.repairs,
+                    ..table
+                },
                 inside.clone(),
                 written,
                 true,

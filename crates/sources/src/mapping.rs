@@ -53,6 +53,8 @@ parts! {
         pub key: Vec<String>,
         #[serde(rename = "where")]
         pub only: Option<String>,
+        /// Such rows are no backlog, and are compared with the provider all the same.
+        pub hidden: Option<String>,
         /// The first that matches a row is its state. Without any, the table cannot tell what is waiting.
         #[serde(default)]
         pub states: Vec<StateRule>,
@@ -61,7 +63,11 @@ parts! {
         pub since: Vec<Time>,
         #[serde(default, deserialize_with = "brief")]
         pub due: Option<Time>,
+        #[serde(default, deserialize_with = "brief")]
+        pub created: Option<Time>,
         pub amount: Option<Money>,
+        /// The column of what was paid otherwise than through a provider, in the form of the table's amount.
+        pub other_tender: Option<String>,
         #[serde(default, deserialize_with = "brief")]
         pub order: Option<OrderColumn>,
         pub steps: Option<Steps>,
@@ -80,6 +86,7 @@ parts! {
     pub struct Extension {
         #[serde(default, deserialize_with = "brief")]
         pub order: Option<OrderColumn>,
+        pub other_tender: Option<String>,
         pub check: Option<Check>,
         #[serde(default)]
         pub repairs: Vec<Repair>,
@@ -153,14 +160,14 @@ parts! {
         /// How long a row is asked about for.
         #[serde(with = "humantime_serde", default = "seconds::<604_800>")]
         pub within: Duration,
-        /// Whether rows that the shop believes to be paid are asked about too.
+        /// Whether rows that the shop believes to be paid are asked about too. Those that it has undone always are.
         #[serde(default)]
         pub paid: bool,
         #[serde(default)]
         pub statements: Statements,
     }
 
-    /// What else the remote's statements are compared with.
+    /// What else the remote's answers and statements are compared with.
     #[derive(Default)]
     pub struct Statements {
         #[serde(default, deserialize_with = "brief")]

@@ -192,6 +192,8 @@ async fn values(
         };
         let marked = if row[0].is_none() { State::Waiting } else { State::Done };
         let (state, paid) = if is_mark { Some((marked, None)) } else { meaning(&found) }.unzip();
+        // A job or a message that is cancelled says nothing of money.
+        let paid = paid.filter(|_| kind(&relation.name).0 != Kind::Message);
         let label =
             if found.chars().any(char::is_alphabetic) { found.chars().take(30).collect() } else { String::new() };
         StatusValue {
@@ -226,7 +228,9 @@ fn meaning(status: &str) -> Option<(State, Option<bool>)> {
         "compensating" | "rollingback" | "refunding" => (State::Compensating, None),
         "dead" => (State::Blocked, None),
         "complete" | "completed" | "delivered" | "done" | "sent" | "succeeded" | "success" => (State::Done, None),
-        "canceled" | "cancelled" | "compensated" | "refunded" | "rolledback" => (State::Undone, None),
+        "canceled" | "cancelled" => (State::Undone, Some(false)),
+        "refunded" => (State::Undone, Some(true)),
+        "compensated" | "rolledback" => (State::Undone, None),
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! A table's mapping, fitted to the table as it really is: it writes the `SELECT`s and reads their rows.
 
-use evenkeel_domain::{State, Timestamp, TroubleKind};
+use evenkeel_domain::{Risk, State, Timestamp, TroubleKind};
 
 use crate::catalog::{Column, Relation};
 use crate::definition::Placed;
@@ -9,6 +9,7 @@ use crate::guard::{self, Guarded};
 use crate::identity::{Identity, OrderLink, Selection, text};
 use crate::link::{Cells, Visit};
 use crate::mapping::{StateRule, Time};
+use crate::sales::Terms;
 use crate::time::Clock;
 use crate::{Place, Result, Row, Zone, row, value};
 
@@ -30,9 +31,11 @@ pub(crate) struct Reader {
     pub relation: Relation,
     pub key: Vec<Column>,
     pub order: Option<OrderLink>,
+    pub terms: Terms,
     selection: Selection,
     identity: Identity,
     only: Option<Guarded>,
+    hidden: Option<Guarded>,
     states: Vec<FittedState>,
     since: Times,
     due: Times,
@@ -85,6 +88,8 @@ impl Reader {
                 placed.extension.at("check").at("reference"),
             )?,
             only: table.only.as_deref().map(|sql| guarded(sql, place.at("where"))).transpose()?,
+            hidden: table.hidden.as_deref().map(|sql| guarded(sql, place.at("hidden"))).transpose()?,
+            terms: Terms::fit(engine, &placed, &relation, zone)?,
             key: relation.columns(&table.key, place)?,
             engine,
             order,
@@ -103,13 +108,18 @@ impl Reader {
         let place = &self.placed.place;
         let states =
             self.states.iter().enumerate().map(|(index, it)| (&it.when, place.item("states", index).at("when")));
-        for (sql, place) in self.only.iter().map(|only| (only, place.at("where"))).chain(states) {
+        let others = [
+            (&self.only, place.at("where")),
+            (&self.hidden, place.at("hidden")),
+            (&self.terms.only, self.placed.extension.at("check").at("statements").at("where")),
+        ];
+        for (sql, place) in others.into_iter().filter_map(|(sql, place)| Some((sql.as_ref()?, place))).chain(states) {
             self.prove_one(visit, sql, place).await?;
         }
         Ok(())
     }
 
-    pub async fn prove_one(&self, visit: &mut Visit, sql: &Guarded, place: Place) -> Result<()> {
+    async fn prove_one(&self, visit: &mut Visit, sql: &Guarded, place: Place) -> Result<()> {
         sql.vet(visit, &place).await?;
         let probe = format!("SELECT 1 FROM {} WHERE {sql} LIMIT 0", self.relation.sql(self.engine));
         visit
@@ -125,7 +135,11 @@ impl Reader {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.only.iter().chain(self.states.iter().map(|state| &state.when)).flat_map(|sql| &sql.names)
+        self.only
+            .iter()
+            .chain(&self.hidden)
+            .chain(self.states.iter().map(|state| &state.when))
+            .flat_map(|sql| &sql.names)
     }
 
     /// A row has the mapping's columns, then the number of its state, and then `more`.
@@ -161,15 +175,20 @@ impl Reader {
     }
 
     pub fn is_open(&self) -> String {
-        self.in_states(
-            self.where_state(|rule| !rule.state.is_finished())
-                .map(|(index, it)| (index, it.when.to_string()))
-                .collect(),
-        )
+        let open = self.where_state(|rule| !rule.state.is_finished());
+        self.unless_hidden(self.in_states(open.map(|(index, state)| (index, state.when.to_string())).collect()))
     }
 
     pub fn is_unmapped(&self) -> String {
-        format!("{} = -1", self.state())
+        self.unless_hidden(format!("{} = -1", self.state()))
+    }
+
+    /// A row for which `hidden` is NULL is not hidden.
+    fn unless_hidden(&self, condition: String) -> String {
+        match &self.hidden {
+            Some(hidden) => format!("{condition} AND CASE WHEN {hidden} THEN 1 ELSE 0 END = 0"),
+            None => condition,
+        }
     }
 
     /// The rows that the provider may have to be asked about, and some that are a little too old.
@@ -179,7 +198,10 @@ impl Reader {
             let times = self.since_of(state).iter().map(|(_, clock)| clock.not_before(self.engine, now - check.within));
             (index, format!("({} AND ({}))", state.when, times.collect::<Vec<_>>().join(" OR ")))
         };
-        self.in_states(self.where_state(|rule| rule.paid.is_some_and(|paid| !paid || check.paid)).map(recent).collect())
+        let is_asked =
+            |rule: &StateRule| rule.paid.is_some_and(|paid| !paid || check.paid || rule.state == State::Undone);
+        let dated = self.where_state(is_asked).filter(|(_, state)| !self.since_of(state).is_empty());
+        self.in_states(dated.map(recent).collect())
     }
 
     /// The rows that have one of these keys, and on MySQL those whose keys differ from one only in case.
@@ -229,8 +251,11 @@ impl Reader {
         let state = if rule.state == State::Scheduled && due.is_some() { State::Waiting } else { rule.state };
         let since = first(self.since_of(fitted))?.max(due);
         let can_stick = state.is_under_way();
-        // The money of an order's other rows is the order's own, and is at risk once.
-        let has_own_money = unmapped.amount.is_some() && self.placed.table.order.is_none();
+        // The money of an order's other rows is the order's own, and is at risk once. One that gives money back is a refund.
+        let risk = match self.placed.table.order {
+            None => row::risk(state, rule.paid),
+            Some(_) => (state == State::Compensating).then_some(Risk::Owed),
+        };
         Ok(Row {
             state,
             label: rule.label().into(),
@@ -238,7 +263,7 @@ impl Reader {
             since,
             not_before: due,
             stuck_at: since.zip(rule.stuck_after).filter(|_| can_stick).map(|(since, threshold)| since + threshold),
-            risk: row::risk(state, rule.paid).filter(|_| has_own_money),
+            risk: risk.filter(|_| unmapped.amount.is_some()),
             ..unmapped
         })
     }

@@ -9,16 +9,13 @@ use evenkeel_domain::{Lag, Part, Timestamp, TroubleKind};
 
 use crate::catalog::Relation;
 use crate::definition::Placed;
-use crate::dialect::Arguments;
 use crate::identity::OrderLink;
 use crate::link::Visit;
 use crate::reader::Reader;
-use crate::sales::Terms;
-use crate::{Census, Database, Definition, MOST_LISTED, Result, Row, Zone, case, catalog, lag};
+use crate::{Census, Database, Definition, MOST_LISTED, Result, Sale, Zone, case, catalog, lag};
 
 /// A table is looked at afresh after this long, and after any failure.
 const FITS_FOR: Duration = Duration::from_mins(10);
-const KEYS_PER_QUERY: usize = 200;
 
 /// The first of a table's alternatives that fits the database. `None` if it is a preset's, and the database lacks it.
 pub(crate) async fn fit(visit: &mut Visit, alternatives: &[&Placed], zone: Option<Zone>) -> Result<Option<Reader>> {
@@ -37,7 +34,6 @@ pub(crate) async fn fit(visit: &mut Visit, alternatives: &[&Placed], zone: Optio
             let order = order_link(visit, &placed, &relation).await?;
             let reader = Reader::new(visit.engine(), placed, relation, order, zone)?;
             reader.prove(visit).await?;
-            Terms::prove(visit, &reader, zone).await?;
             case::Extras::fit(visit, &reader, zone).await.map(|_| reader)
         };
         match fitted.await {
@@ -134,32 +130,10 @@ impl Source {
     }
 
     /// The rows that the provider is to be asked about. Of too many, the latest and a different sample of the others each time.
-    pub async fn checkable(&self, table: &str, now: Timestamp) -> Result<Vec<Row>> {
+    pub async fn checkable(&self, table: &str, now: Timestamp) -> Result<Vec<Sale>> {
         self.visit(async |visit| match self.reader(visit, table).await? {
             Some(reader) => checkable(visit, &reader, now).await,
             None => Ok(Vec::new()),
-        })
-        .await
-    }
-
-    /// The rows that have these keys, in whatever state.
-    pub async fn rows(&self, table: &str, keys: &[String]) -> Result<Vec<Row>> {
-        self.visit(async |visit| {
-            let Some(reader) = self.reader(visit, table).await? else {
-                return Err(catalog::no_table(None, table, &self.definition.place));
-            };
-            let mut rows = Vec::new();
-            for keys in keys.chunks(KEYS_PER_QUERY) {
-                let mut arguments = Arguments::new(reader.engine);
-                let sql = reader.select(&reader.has_key(keys, &mut arguments), &[]);
-                for cells in visit.all(&format!("{sql} LIMIT {MOST_LISTED}"), &arguments.values).await? {
-                    rows.extend(
-                        Some(reader.row(&cells)?)
-                            .filter(|row| row.id.as_ref().is_some_and(|id| keys.contains(&id.key))),
-                    );
-                }
-            }
-            Ok(rows)
         })
         .await
     }
@@ -173,7 +147,7 @@ pub(crate) fn statement(reader: &Reader, part: Part, now: Timestamp) -> String {
     let condition = match part {
         _ if reader.placed.table.states.is_empty() => "1 = 0".into(),
         Part::Unmapped => reader.is_unmapped(),
-        Part::Checks => reader.is_checkable(now),
+        Part::Checks => return reader.select_sales(&reader.is_checkable(now)),
         _ => reader.is_open(),
     };
     reader.select(&condition, &[])
@@ -186,21 +160,21 @@ pub(crate) async fn census(visit: &mut Visit, reader: &Reader, part: Part, now: 
     Ok(census)
 }
 
-pub(crate) async fn checkable(visit: &mut Visit, reader: &Reader, now: Timestamp) -> Result<Vec<Row>> {
+pub(crate) async fn checkable(visit: &mut Visit, reader: &Reader, now: Timestamp) -> Result<Vec<Sale>> {
     let Some(check) = &reader.placed.table.check else { return Ok(Vec::new()) };
-    let is_wanted = |row: &Row| {
+    let is_wanted = |Sale { row, .. }: &Sale| {
         let is_of_age = |age| age < check.within && (row.state.is_finished() || age >= check.after);
         row.id.is_some() && row.reference.is_some() && row.since.is_some_and(|since| is_of_age(now.since(since)))
     };
     let lot = RandomState::new();
-    let keep_latest = |rows: &mut Vec<Row>| {
-        rows.sort_by_key(|row| std::cmp::Reverse(row.since));
-        rows.get_mut(MOST_LISTED / 2..).unwrap_or_default().sort_by_cached_key(|row| lot.hash_one(&row.id));
+    let keep_latest = |rows: &mut Vec<Sale>| {
+        rows.sort_by_key(|sale| std::cmp::Reverse(sale.row.since));
+        rows.get_mut(MOST_LISTED / 2..).unwrap_or_default().sort_by_cached_key(|sale| lot.hash_one(&sale.row.id));
         rows.truncate(MOST_LISTED);
     };
     let mut rows = Vec::new();
     let take = |cells| {
-        rows.extend(Some(reader.row(&cells)?).filter(is_wanted));
+        rows.extend(Some(reader.sale(&cells)?).filter(is_wanted));
         if rows.len() == 2 * MOST_LISTED {
             keep_latest(&mut rows);
         }

@@ -69,6 +69,8 @@ pub(crate) fn table(table: &Table, place: &Place) -> Result<()> {
         )?;
     }
     table.amount.iter().try_for_each(|it| money(it, &place.at("amount")))?;
+    let has_amount = table.other_tender.is_none() || table.amount.is_some();
+    require(has_amount, &place.at("other_tender"), "there is no `amount` for it to be a part of")?;
     table.check.iter().try_for_each(|it| check(table, it, &place.at("check")))?;
     repairs(&table.repairs, table.check.is_some(), place)
 }

@@ -4,20 +4,22 @@
 
 mod cells;
 mod layout;
+mod period;
 mod rounding;
 mod spelling;
 mod table;
 mod tally;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use chrono_tz::Tz;
-use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, RowKind, Summary, Timestamp};
+use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Numbers, Origin, Period, RowKind, Summary, Timestamp};
 
 use self::cells::Cells;
-use self::layout::Found;
 pub use self::layout::check_mapping;
+use self::layout::{Found, Times};
 use self::rounding::Rounding;
 use self::spelling::Spelling;
 pub use self::spelling::decimals;
@@ -25,29 +27,22 @@ use self::tally::{Roundings, Tally};
 
 type Result<T, E = Flaw> = std::result::Result<T, E>;
 
-/// A payment or a refund.
+/// A payment, a refund or a dispute.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Row {
     pub line: u64,
     pub kind: RowKind,
     /// The same in every file that has this row.
     pub key: String,
-    /// The number that the shop gave the provider.
-    pub reference: Option<String>,
-    /// The provider's numbers for the payment, on a refund's row too. Only Stripe has the second.
-    pub payment_id: Option<String>,
-    pub charge_id: Option<String>,
+    /// The provider's id for the refund or the dispute.
+    pub event_id: Option<String>,
+    /// The payment's, on a refund's row too.
+    pub numbers: Numbers,
+    pub origin: Origin,
     pub amount: Amount,
-    /// The amount is what the customer paid, which was settled in another currency.
-    pub is_converted_from: bool,
+    /// The amount is what was settled, and the customer may have been charged in another currency.
+    pub is_settled: bool,
     pub at: Timestamp,
-}
-
-impl Row {
-    /// The numbers by which a shop may know its payment, best first.
-    pub fn numbers(&self) -> impl Iterator<Item = &str> {
-        [&self.reference, &self.payment_id, &self.charge_id].into_iter().flatten().map(String::as_str)
-    }
 }
 
 /// What is known of a file beforehand.
@@ -61,6 +56,10 @@ pub struct Hints {
     pub zone: Option<String>,
     /// The metadata under which the shop gives Stripe its order's number.
     pub metadata_key: Option<String>,
+    /// Only payments with this metadata are the shop's.
+    pub metadata: BTreeMap<String, String>,
+    /// For a file that does not say which days it is of.
+    pub period: Option<Period>,
 }
 
 /// A file that has been read whole, and found sound.
@@ -69,6 +68,7 @@ pub struct Statement {
     found: Found,
     spelling: Spelling,
     roundings: Roundings,
+    period: Times,
     pub summary: Summary,
 }
 
@@ -77,14 +77,16 @@ impl Statement {
         let zone: Option<Tz> = hints.zone.as_deref().map(spelling::zone).transpose()?;
         let found = layout::find(path, hints)?;
         let unquoted = found.without_quoting();
-        Self::check(path, found, zone)
-            .or_else(|flaw| unquoted.and_then(|found| Self::check(path, found, zone).ok()).ok_or(flaw))
+        let check = |found| Self::check(path, found, zone, hints.period.as_ref());
+        check(found).or_else(|flaw| unquoted.and_then(|found| check(found).ok()).ok_or(flaw))
     }
 
-    fn check(path: &Path, found: Found, zone: Option<Tz>) -> Result<Self> {
+    fn check(path: &Path, found: Found, zone: Option<Tz>, period: Option<&Period>) -> Result<Self> {
         let mut spelling = found.layout().spelling(zone)?;
+        let period = period.filter(|_| found.layout().takes_a_period());
+        let period = period.map(|period| period::times(period, zone.or(spelling.zone))).transpose()?;
         let read = |spelling: &mut Spelling| {
-            pass(path, &found, spelling, Roundings::default(), &mut |_| ControlFlow::Continue(()))
+            pass(path, &found, spelling, Roundings::default(), &period, &mut |_| ControlFlow::Continue(()))
         };
         let mut outcome = read(&mut spelling);
         // A later row may show how an earlier one was meant, or that its number was rounded.
@@ -93,7 +95,7 @@ impl Statement {
             spelling.settle_doubts()?;
         }
         let (summary, roundings) = outcome?;
-        let this = Self { summary, path: path.into(), found, spelling, roundings };
+        let this = Self { summary, path: path.into(), found, spelling, roundings, period };
         if this.suspects_zeros() { this.sum_up_again() } else { Ok(this) }
     }
 
@@ -116,7 +118,7 @@ impl Statement {
     }
 
     fn pass(&self, take: &mut dyn FnMut(Row) -> ControlFlow<()>) -> Result<Summary> {
-        Ok(pass(&self.path, &self.found, &mut self.spelling.clone(), self.roundings, take)?.0)
+        Ok(pass(&self.path, &self.found, &mut self.spelling.clone(), self.roundings, &self.period, take)?.0)
     }
 
     /// Hands out each row that is neither damaged nor a repeat, until `take` breaks off.
@@ -134,6 +136,7 @@ fn pass(
     found: &Found,
     spelling: &mut Spelling,
     known: Roundings,
+    period: &Times,
     take: &mut dyn FnMut(Row) -> ControlFlow<()>,
 ) -> Result<(Summary, Roundings)> {
     let (mut layout, mut tally, mut shape) = (found.layout(), Tally::new(known), cells::Shape::default());
@@ -143,7 +146,9 @@ fn pass(
         }
         let entries = layout.read(&mut Cells { header: &found.header, record, line, spelling })?;
         for row in tally.count(line, entries)? {
-            if take(row).is_break() {
+            if period.as_ref().is_some_and(|times| !times.contains(&row.at)) {
+                return Err(Flaw { line, ..FlawKind::BadPeriod.into() });
+            } else if take(row).is_break() {
                 return Err(FlawKind::Interrupted.into());
             }
         }
@@ -158,5 +163,5 @@ fn pass(
         shape.check_end(ending)?;
     }
     let roundings = tally.roundings;
-    Ok((tally.summary(&*layout, totals_checked), roundings))
+    Ok((tally.summary(&*layout, totals_checked, period), roundings))
 }

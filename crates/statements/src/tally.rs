@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use evenkeel_domain::{Amount, FlawKind, RowKind, Summary, Timestamp, Totals};
 
-use crate::layout::{Entry, Layout};
+use crate::layout::{Entry, Layout, Times};
 use crate::rounding::Rounding;
 use crate::spelling::Moment;
 use crate::{Result, Row};
@@ -41,6 +41,7 @@ pub(crate) struct Tally {
     damaged_rows: i64,
     damaged: Vec<(u64, String)>,
     matchable: bool,
+    lacks_zone: bool,
 }
 
 fn widen(span: &mut Span, moment: Moment) {
@@ -73,8 +74,10 @@ impl Tally {
     /// `None` for a row that has come before. One without a number of its own is known by what it says, to the minute,
     /// since a spreadsheet drops the seconds. Two of those that say the same are two.
     fn key(&mut self, entry: &Entry) -> Option<String> {
-        let Entry { kind, id, reference, payment_id, charge_id, amount: Amount { value, unit }, at, .. } = entry;
-        let number = [reference, payment_id, charge_id].into_iter().flatten().next().map_or("", String::as_str);
+        let Entry { kind, id, numbers, amount: Amount { value, unit }, at, .. } = entry;
+        let number = numbers.all().next().unwrap_or_default();
+        // Keys are stored, so what has once had a refund's key keeps it.
+        let kind = if [RowKind::Released, RowKind::RefundFailed].contains(kind) { RowKind::Refund } else { *kind };
         let mut key = match id {
             Some(id) => format!("{}:{id}", kind.code()),
             None if at.is_a_day => format!("{}:~day_{number} {value} {unit} {}", kind.code(), at.minute),
@@ -93,7 +96,7 @@ impl Tally {
     }
 
     fn row(&mut self, line: u64, entry: Entry) -> Option<Row> {
-        let numbers = [&entry.reference, &entry.payment_id, &entry.charge_id];
+        let numbers = [&entry.numbers.reference, &entry.numbers.payment_id, &entry.numbers.other_id];
         let own = entry.id.as_ref().and_then(|id| id.split(' ').next());
         let mut damaged = None;
         for (column, number) in numbers.map(Option::as_deref).into_iter().chain([own]).enumerate() {
@@ -113,26 +116,33 @@ impl Tally {
             }
         };
         self.matchable |= numbers.iter().any(|number| number.is_some());
-        let Entry { kind, reference, payment_id, charge_id, amount, is_converted_from, at, .. } = entry;
+        let Entry { kind, event_id, numbers, origin, amount, is_settled, at, .. } = entry;
+        self.lacks_zone |= at.is_adrift;
         Totals::add(&mut self.totals, kind, &amount);
         widen(&mut self.all, at);
         if kind == RowKind::Payment {
             widen(&mut self.payments, at);
         }
-        Some(Row { line, kind, key: key?, reference, payment_id, charge_id, amount, is_converted_from, at: at.at })
+        Some(Row { line, kind, key: key?, event_id, numbers, origin, amount, is_settled, at: at.at })
     }
 
-    pub fn summary(self, layout: &dyn Layout, totals_checked: bool) -> Summary {
+    pub fn summary(self, layout: &dyn Layout, totals_checked: bool, period: &Times) -> Summary {
         let has_refunds = self.totals.iter().any(|it| it.refunds > 0);
         // A damaged row may be the very one that seems to be missing.
-        let (lists_payments, lists_refunds) =
-            if self.damaged_rows > 0 { (None, None) } else { layout.lists(self.payments, self.all, has_refunds) };
+        let (lists_payments, lists_refunds) = if self.damaged_rows > 0 {
+            (None, None)
+        } else {
+            layout.lists(self.payments, self.all, has_refunds, period)
+        };
         Summary {
             format: layout.format(),
             period: self.all.map(|(first, last)| (first.at, last.at)),
             matchable: self.matchable || self.totals.is_empty(),
             totals: self.totals,
             other_rows: self.other_rows,
+            foreign_rows: layout.foreign_rows(),
+            lacks_zone: self.lacks_zone,
+            lacks_period: period.is_none() && layout.takes_a_period(),
             repeated_rows: self.repeated_rows,
             damaged_rows: self.damaged_rows,
             damaged: self.damaged,

@@ -6,12 +6,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use evenkeel_core::db::Sql;
 use evenkeel_core::worker::{self, Lane, Queue, Settings, Settled, lease, look};
 use evenkeel_core::{Db, Result, Tx, backoff, sql, valid};
-use evenkeel_domain::{Answer, Call, Fault, Happening, Part, Receipt, Reference, Remote, Timestamp};
+use evenkeel_domain::{Fault, Happening, Lookup, LookupResult, Part, PaymentReport, ReferenceKind, Remote, Timestamp};
+use evenkeel_payments::Link;
+use evenkeel_payments::record::{self, Incoming, Source};
 
 use crate::checks::{self, Check, FOR_EVER};
-use crate::{readings, verdict};
+use crate::readings;
 
 const SHORTEST_WAIT: Duration = Duration::from_mins(1);
 const LONGEST_BACKOFF: Duration = Duration::from_mins(15);
@@ -34,7 +37,7 @@ pub struct Asking {
 pub struct Report {
     check: Check,
     asked_at: Timestamp,
-    outcome: Result<Answer, Fault>,
+    outcome: Result<LookupResult, Fault>,
 }
 
 impl Asking {
@@ -83,14 +86,17 @@ impl Queue for Asking {
 
     async fn perform(&self, (check, asked_at): Self::Job) -> Report {
         let span = tracing::info_span!("check", otel.kind = "client", case = check.case_key, remote = check.lane);
-        let (Provider { remote, timeout, .. }, reference) =
-            (&self.providers[&check.lane], Reference(check.reference.clone()));
+        let Provider { remote, timeout, .. } = &self.providers[&check.lane];
         let paid = check.belief.as_ref().filter(|belief| belief.paid == Some(true));
-        let said_paid_for = paid.map(|belief| asked_at.since(belief.since.unwrap_or(belief.held_since)));
-        let mut call = Call { said_paid_for, ..Call::about(reference, check.case_key.clone()) };
-        evenkeel_core::trace::join(&span, &mut call.traceparent);
-        let outcome = worker::guarded(*timeout, remote.status(&call)).await.and_then(evenkeel_orders::with_amount);
-        Report { check, asked_at, outcome: outcome.map(storable) }
+        let mut lookup = Lookup {
+            reference: check.reference.clone(),
+            said_paid_for: paid.map(|belief| asked_at.since(belief.since.unwrap_or(belief.held_since))),
+            correlation_id: check.case_key.clone(),
+            ..Lookup::default()
+        };
+        evenkeel_core::trace::join(&span, &mut lookup.traceparent);
+        let outcome = worker::guarded(*timeout, remote.payments(&lookup)).await;
+        Report { check, asked_at, outcome }
     }
 
     async fn settle(&self, reports: &[Report]) -> Result<Settled> {
@@ -102,81 +108,98 @@ impl Queue for Asking {
     }
 }
 
-/// What a storefront needs to collect a payment is none of our business here.
-fn storable(answer: Answer) -> Answer {
-    match answer {
-        Answer::Pending { .. } => Answer::PENDING,
-        Answer::Failed { reason } => Answer::Failed { reason: reason.as_deref().map(valid::detail) },
-        Answer::Succeeded(Receipt { id, amount }) => {
-            Answer::Succeeded(Receipt { id: id.filter(|id| valid::key("id", id).is_ok()), amount })
-        }
-        answer => answer,
-    }
-}
-
-/// Only an answer that may be a mismatch has its row read again. So does a payment, which a person may go on to refund.
-fn needs_comparing(check: &Check, answer: &Answer) -> bool {
-    let may_differ = check.belief.as_ref().is_none_or(|belief| verdict::verdict(belief, answer, None).is_some());
-    may_differ || matches!(answer, Answer::Succeeded(_))
+/// Only an answer that may be a mismatch has its row read again.
+fn needs_comparing(check: &Check, result: &LookupResult) -> bool {
+    let is_unpaid = check.belief.as_ref().is_some_and(|belief| belief.paid != Some(true));
+    !is_unpaid || check.has_found_a_payment() || result.status == Happening::Succeeded
 }
 
 async fn record(tx: &mut Tx<'_>, reports: &[Report]) -> Result<Settled> {
-    let suspects =
-        reports.iter().filter(|it| it.outcome.as_ref().is_ok_and(|answer| needs_comparing(&it.check, answer)));
-    for (source, name) in suspects.map(|it| (&it.check.source, &it.check.name)).collect::<BTreeSet<_>>() {
+    let is_suspect =
+        |report: &&Report| report.outcome.as_ref().is_ok_and(|result| needs_comparing(&report.check, result));
+    let tables = reports.iter().filter(is_suspect).map(|report| (&report.check.source, &report.check.name));
+    for (source, name) in BTreeSet::from_iter(tables) {
         readings::wake(tx, source, name, Part::Comparison).await?;
     }
     let ids = reports.iter().map(|report| report.check.id);
     let current = checks::select(tx, sql!("[by_key] WHERE id IN").list(ids).then("ORDER BY id [lock]")).await?;
     let mut recorded = 0;
-    for report in reports {
-        if let Some(check) =
-            current.iter().find(|check| (check.id, check.lease) == (report.check.id, report.check.lease))
-        {
-            let update = match &report.outcome {
-                Ok(answer) => answered(check, answer, report.asked_at, tx.now())?,
-                Err(fault) => unanswered(check, fault, tx.now()),
-            };
-            tx.execute(sql!("UPDATE ek_checks SET lease = NULL,").then(update).then(sql!("WHERE id = ?", check.id)))
-                .await?;
-            recorded += 1;
-        }
+    for Report { check: asked, asked_at, outcome } in reports {
+        let Some(check) = current.iter().find(|check| (check.id, check.lease) == (asked.id, asked.lease)) else {
+            continue;
+        };
+        let update = match outcome {
+            Ok(result) => {
+                let named = record_payments(tx, check, result, *asked_at).await?;
+                answered(check, result, named, *asked_at, tx.now())
+            }
+            Err(fault) => unanswered(check, fault, tx.now()),
+        };
+        tx.execute(sql!("UPDATE ek_checks SET lease = NULL,").then(update).then(sql!("WHERE id = ?", check.id)))
+            .await?;
+        recorded += 1;
     }
     Ok(Settled { recorded, lease_lost: reports.len() - recorded })
 }
 
-fn answered(check: &Check, answer: &Answer, asked_at: Timestamp, now: Timestamp) -> Result<evenkeel_core::db::Sql> {
+/// Returns the payment that the reference names for certain.
+async fn record_payments(
+    tx: &mut Tx<'_>,
+    check: &Check,
+    result: &LookupResult,
+    asked_at: Timestamp,
+) -> Result<Option<String>> {
+    let link = |report: &PaymentReport| {
+        let has_our_reference = report.origin.reference != ReferenceKind::Metadata
+            && report.numbers.reference.as_ref() == Some(&check.reference);
+        if has_our_reference || result.named.as_ref() == Some(report) { Link::Id } else { Link::Number }
+    };
+    let incoming = |report: &PaymentReport| Incoming {
+        report: report.clone(),
+        link: Some((check.case_key.clone(), link(report))),
+        ..Incoming::default()
+    };
+    if result.reports().next().is_none() {
+        return Ok(None);
+    }
+    let payments =
+        record::record(tx, &check.lane, Source::Check(asked_at), result.reports().map(incoming).collect()).await?;
+    let mut named = result.reports().zip(payments).filter(|(report, _)| link(report) == Link::Id);
+    Ok(named.find_map(|(_, payment)| Some(payment?.id)))
+}
+
+fn answered(check: &Check, result: &LookupResult, named: Option<String>, asked_at: Timestamp, now: Timestamp) -> Sql {
     // A payment that was confirmed is not unmade by any later answer. That the provider says otherwise is shown.
-    let confirmed = check.answer.as_ref().filter(|_| check.taken().is_some());
-    let detail = confirmed
-        .filter(|confirmed| *confirmed != answer)
-        .map(|_| format!("it has since answered otherwise ({})", Happening::from(answer).code()));
-    let answer = confirmed.unwrap_or(answer);
+    let was_paid = check.happening == Some(Happening::Succeeded);
+    let happening = if was_paid { Happening::Succeeded } else { result.status };
+    let detail =
+        (happening != result.status).then(|| format!("it has since answered otherwise ({})", result.status.code()));
+    let payment = named.or(check.payment.clone());
+    let is_unpaid = check.belief.as_ref().is_some_and(|belief| belief.paid == Some(false));
     let age = check.belief.as_ref().and_then(|belief| belief.since).map_or(Duration::MAX, |since| now.since(since));
     // The older a row is, the less likely a payment becomes, and the longer until the next question.
-    let (wait, remote_id) = match answer {
-        Answer::Succeeded(receipt) => (None, receipt.id.as_ref()),
-        Answer::Pending { .. } | Answer::NotFound => (Some(age), None),
-        Answer::Failed { .. } | Answer::Cancelled => (Some(age.saturating_mul(3)), None),
+    let wait = match happening {
+        // What was found under a number in metadata may be another store's, and this order's may be yet to come.
+        Happening::Succeeded => (payment.is_none() && is_unpaid).then_some(age.saturating_mul(3)),
+        Happening::Failed | Happening::Cancelled => Some(age.saturating_mul(3)),
+        _ => Some(age),
     };
     let next = wait.filter(|_| now < check.ask_until).map(|wait| (now + wait.max(SHORTEST_WAIT)).min(check.ask_until));
-    Ok(sql!(
-        "answer = ?, happening = ?, remote_id = ?, asked_at = ?, answered_at = ?, version = ?, due_at = ?, compare_until = ?,
-         detail = ?, failing_since = NULL, attempts = 0",
-        serde_json::to_string(answer)?,
-        Happening::from(answer),
-        remote_id,
+    sql!(
+        "happening = ?, payment = ?, asked_at = ?, answered_at = ?, due_at = ?, compare_until = ?, detail = ?,
+         failing_since = NULL, attempts = 0",
+        happening,
+        payment,
         asked_at,
         now,
-        check.version + i64::from(check.answer.as_ref() != Some(answer)),
         next,
-        if needs_comparing(check, answer) { Some(FOR_EVER) } else { check.compare_until },
+        if needs_comparing(check, result) { Some(FOR_EVER) } else { check.compare_until },
         detail
-    ))
+    )
 }
 
 /// A question that is given up stays on show as unanswered only while it is still being asked.
-fn unanswered(check: &Check, fault: &Fault, now: Timestamp) -> evenkeel_core::db::Sql {
+fn unanswered(check: &Check, fault: &Fault, now: Timestamp) -> Sql {
     if check.failing_since.is_none() {
         tracing::warn!(case = check.case_key, remote = check.lane, %fault, "a provider has not answered about a row");
     }

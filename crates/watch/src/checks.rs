@@ -1,18 +1,19 @@
-//! What a watched row says of one payment, beside what the provider says.
+//! A question to a provider about one reference of a watched row, beside what the row last said.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::Duration;
 
 use evenkeel_core::db::{Rows, Sql};
 use evenkeel_core::worker::{Settings, look};
-use evenkeel_core::{Result, Tx, args, sql};
-use evenkeel_domain::{Amount, Answer, Happening, Part, Refusal, RowId, State, Timestamp};
-use evenkeel_sources::Row;
+use evenkeel_core::{Result, Tx, args, finding, sql};
+use evenkeel_domain::{Amount, Happening, Part, Refusal, RowId, Timestamp};
+use evenkeel_payments::{Link, Payment, cases, store};
+use evenkeel_sources::Sale;
 use evenkeel_sources::mapping::Table;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::KEYS_PER_STATEMENT;
-use crate::{findings, readings};
+use crate::beliefs::{self, Belief};
+use crate::{KEYS_PER_STATEMENT, readings};
 
 /// A check is compared with its row until they agree.
 pub(crate) const FOR_EVER: Timestamp = Timestamp(Amount::MAX);
@@ -28,43 +29,7 @@ pub enum Urgency {
     Many = 1,
 }
 
-/// What the row said when it was last read. Its JSON is stored.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Belief {
-    pub state: State,
-    pub label: String,
-    pub paid: Option<bool>,
-    pub amount: Option<Amount>,
-    pub since: Option<Timestamp>,
-    /// When it was first seen to say `paid` as it does now.
-    pub held_since: Timestamp,
-    /// The row is gone, or has another reference now.
-    pub is_lost: bool,
-}
-
-impl Belief {
-    pub(crate) fn of(row: &Row, before: Option<&Self>, now: Timestamp) -> Self {
-        // A state that does not say `paid` is no news about the payment.
-        let paid = row.paid.or(before.and_then(|it| it.paid));
-        let held_since = before.filter(|it| it.paid == paid).map_or(now, |it| it.held_since);
-        Self {
-            state: row.state,
-            label: row.label.clone(),
-            paid,
-            amount: row.amount.clone(),
-            since: row.since,
-            held_since,
-            is_lost: false,
-        }
-    }
-
-    /// Whether a person who saw one would have to look again.
-    pub(crate) fn differs_from(&self, other: &Self) -> bool {
-        (&self.label, self.paid, &self.amount, self.is_lost) != (&other.label, other.paid, &other.amount, other.is_lost)
-    }
-}
-
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 pub struct Check {
     pub id: i64,
     pub source: String,
@@ -75,11 +40,12 @@ pub struct Check {
     pub case_key: String,
     /// The provider.
     pub lane: String,
-    pub version: i64,
     #[serde(deserialize_with = "json")]
     pub belief: Option<Belief>,
-    #[serde(deserialize_with = "json")]
-    pub answer: Option<Answer>,
+    /// The provider's last answer.
+    pub happening: Option<Happening>,
+    /// The payment that the reference names for certain.
+    pub payment: Option<String>,
     /// Why the last question brought no answer.
     pub detail: Option<String>,
     pub asked_at: Option<Timestamp>,
@@ -107,25 +73,30 @@ impl Check {
         RowId::new(&self.source, &self.name, &self.row_key)
     }
 
-    /// What the provider has confirmed that it took.
-    pub fn taken(&self) -> Option<&Amount> {
-        if let Some(Answer::Succeeded(receipt)) = &self.answer { receipt.amount.as_ref() } else { None }
+    /// One that is not due. `None` for a row without a key.
+    pub(crate) fn new(sale: &Sale, reference: &str, remote: &str, now: Timestamp) -> Option<Self> {
+        let RowId { source, table, key } = sale.row.id.clone()?;
+        Some(Self {
+            source,
+            name: table,
+            row_key: key,
+            reference: reference.into(),
+            case_key: sale.row.case.as_ref()?.to_string(),
+            lane: remote.into(),
+            belief: Some(Belief::of(sale, reference, None, now)),
+            ask_until: now,
+            ..Self::default()
+        })
     }
 
-    /// The provider's own number for the payment.
-    pub fn remote_id(&self) -> Option<&String> {
-        if let Some(Answer::Succeeded(receipt)) = &self.answer { receipt.id.as_ref() } else { None }
+    /// Whether a payment has been found under its reference, by a question or in a statement.
+    pub(crate) fn has_found_a_payment(&self) -> bool {
+        self.payment.is_some() || self.happening == Some(Happening::Succeeded)
     }
 
-    /// A payment at Stripe answers to several references. Only its own id, which no other payment anywhere has, tells
-    /// that two rows mean the same one.
-    pub(crate) fn unique_id(&self) -> Option<&String> {
-        self.remote_id().filter(|id| id.starts_with("pi_"))
-    }
-
-    pub(crate) fn is_same_payment(&self, other: &Self) -> bool {
-        (&self.lane, &self.reference) == (&other.lane, &other.reference)
-            || self.unique_id().is_some_and(|id| other.unique_id() == Some(id))
+    /// Has the provider asked at `at`, unless it is being asked or will be sooner.
+    pub(crate) fn ask_by(&mut self, at: Timestamp) {
+        self.due_at = self.due_at.filter(|due| self.lease.is_some() || *due < at).or(Some(at));
     }
 
     /// Whether a worker is about to ask, or is asking.
@@ -138,69 +109,92 @@ pub(crate) async fn select(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Check>
     tx.all(sql!("SELECT * FROM ek_checks").then(condition)).await
 }
 
-pub(crate) async fn find(tx: &mut Tx<'_>, id: i64) -> Result<Check> {
-    Ok(select(tx, sql!("WHERE id = ?", id)).await?.pop().ok_or(Refusal::NoSuchRecord)?)
+/// `locking` is `[lock]`, or nothing.
+pub async fn of_cases(tx: &mut Tx<'_>, cases: &[&str], locking: &str) -> Result<Vec<Check>> {
+    let mut checks = Vec::new();
+    for cases in cases.chunks(KEYS_PER_STATEMENT) {
+        let these = sql!("[by ek_checks_case] WHERE case_key IN").list(cases);
+        checks.extend(select(tx, these.then("ORDER BY id").then(locking)).await?);
+    }
+    Ok(checks)
 }
 
 /// Has the provider asked about each of these rows that is new, or has moved on without being paid.
-pub(crate) async fn enlist(tx: &mut Tx<'_>, source: &str, table: &Table, rows: &[Row]) -> Result<()> {
+pub(crate) async fn enlist(tx: &mut Tx<'_>, source: &str, table: &Table, sales: &[Sale]) -> Result<()> {
     let (Some(mapping), now) = (&table.check, tx.now()) else { return Ok(()) };
-    for rows in rows.chunks(KEYS_PER_STATEMENT) {
-        let keys = rows.iter().filter_map(|row| Some(&row.id.as_ref()?.key));
+    for sales in sales.chunks(KEYS_PER_STATEMENT) {
+        let keys = sales.iter().filter_map(|sale| Some(&sale.row.id.as_ref()?.key));
         let these = sql!("[by ek_checks_row] WHERE source = ? AND name = ? AND row_key IN", source, table.name);
         let known = select(tx, these.list(keys)).await?;
         let known: HashMap<_, _> = known.iter().map(|check| ((&check.row_key, &check.reference), check)).collect();
-        let (mut new, mut moved) = (Vec::new(), HashMap::new());
-        for row in rows {
-            let (Some(id), Some(reference)) = (&row.id, &row.reference) else { continue };
+        let mut new = Vec::new();
+        let mut moved = HashMap::new();
+        for sale in sales {
+            let (Some(id), Some(reference)) = (&sale.row.id, &sale.row.reference) else { continue };
             match known.get(&(&id.key, reference)).map(|check| (check.id, check.belief.as_ref())) {
-                None => new.push((row, now)),
-                Some((_, Some(before))) if !Belief::of(row, Some(before), now).differs_from(before) => {}
-                Some((id, _)) => moved.extend([(id, row)]),
+                None => new.push((sale, now)),
+                Some((_, Some(before))) if !Belief::of(sale, reference, Some(before), now).differs_from(before) => {}
+                Some((id, _)) => moved.extend([(id, sale)]),
             }
         }
         move_on(tx, &moved, mapping.within).await?;
         add(tx, table, &new).await?;
     }
     let old = "DELETE FROM ek_checks WHERE source = ? AND name = ? AND ask_until BETWEEN ? AND ?
-               AND compare_until IS NULL AND due_at IS NULL AND (happening IS NULL OR happening <> ?)";
+               AND compare_until IS NULL AND due_at IS NULL AND payment IS NULL AND (happening IS NULL OR happening <> ?)";
     let expired = now - KEPT_FOR;
     tx.execute(sql!(old, source, table.name, expired - KEPT_FOR, expired, Happening::Succeeded)).await.map(drop)
 }
 
-/// Only these checks are locked. One that has found a payment is compared again, and any other is asked again.
-async fn move_on(tx: &mut Tx<'_>, rows: &HashMap<i64, &Row>, within: Duration) -> Result<()> {
-    let (now, mut moved) = (tx.now(), Rows::new("ek_checks", "id, version, belief, ask_until, due_at, compare_until"));
-    if rows.is_empty() {
+/// Only these checks are locked. Each is asked again, and one that has found a payment is compared again.
+async fn move_on(tx: &mut Tx<'_>, sales: &HashMap<i64, &Sale>, within: Duration) -> Result<()> {
+    if sales.is_empty() {
         return Ok(());
     }
-    for check in select(tx, sql!("[by_key] WHERE id IN").list(rows.keys()).then("ORDER BY id [lock]")).await? {
-        let belief = Belief::of(rows[&check.id], check.belief.as_ref(), now);
-        let (due, compare) = match check.taken() {
-            Some(_) => (check.due_at, Some(FOR_EVER)),
-            None => (check.due_at.filter(|due| check.lease.is_some() || *due < now).or(Some(now)), check.compare_until),
-        };
-        let until = belief.since.unwrap_or(now) + within;
-        moved.push(args![check.id, check.version + 1, serde_json::to_string(&belief)?, until, due, compare]);
+    let now = tx.now();
+    let mut moved = Rows::new("ek_checks", "id, belief, ask_until, due_at, compare_until");
+    for mut check in select(tx, sql!("[by_key] WHERE id IN").list(sales.keys()).then("ORDER BY id [lock]")).await? {
+        let belief = Belief::of(sales[&check.id], &check.reference, check.belief.as_ref(), now);
+        let compare_until = if check.has_found_a_payment() { Some(FOR_EVER) } else { check.compare_until };
+        let ask_until = belief.since.unwrap_or(now) + within;
+        check.ask_by(now);
+        moved.push(args![check.id, serde_json::to_string(&belief)?, ask_until, check.due_at, compare_until]);
     }
     tx.update(moved).await
 }
 
 /// Adds checks for rows that have none, each with the time at which it is due.
-pub(crate) async fn add(tx: &mut Tx<'_>, table: &Table, rows: &[(&Row, Timestamp)]) -> Result<()> {
+pub(crate) async fn add(tx: &mut Tx<'_>, table: &Table, sales: &[(&Sale, Timestamp)]) -> Result<()> {
     let (Some(mapping), now) = (&table.check, tx.now()) else { return Ok(()) };
+    let check = |(sale, due_at): &(&Sale, Timestamp)| {
+        let check = Check::new(sale, sale.row.reference.as_ref()?, &mapping.remote, now)?;
+        Some(Check { ask_until: sale.row.since.unwrap_or(now) + mapping.within, due_at: Some(*due_at), ..check })
+    };
+    insert(tx, sales.iter().filter_map(check)).await
+}
+
+/// One that is there already is left as it is.
+pub(crate) async fn insert(tx: &mut Tx<'_>, checks: impl Iterator<Item = Check>) -> Result<()> {
     let mut new = BTreeMap::new();
-    for (row, due) in rows {
-        if let (Some(id), Some(case), Some(reference)) = (&row.id, &row.case, &row.reference) {
-            let (belief, until) =
-                (serde_json::to_string(&Belief::of(row, None, now))?, row.since.unwrap_or(now) + mapping.within);
-            let values =
-                args![id.source, id.table, id.key, reference, case.to_string(), mapping.remote, belief, until, due];
-            new.insert((&id.key, reference), values);
-        }
+    for check in checks {
+        let belief = serde_json::to_string(&check.belief)?;
+        let Check { source, name, row_key, reference, case_key, lane, ask_until, due_at, .. } = check;
+        let values = args![source, name, row_key, reference, case_key, lane, belief, ask_until, due_at];
+        new.insert((source, name, row_key, reference), values);
     }
     let columns = "source, name, row_key, reference, case_key, lane, belief, ask_until, due_at";
     tx.upsert(Rows::new("ek_checks", columns).with_all(new.into_values()), KEY, None).await
+}
+
+/// Has a case's rows read again soon, and for as long as its verdict is unsettled.
+pub async fn compare_again(tx: &mut Tx<'_>, case: &str) -> Result<()> {
+    let checks = of_cases(tx, &[case], "").await?;
+    for (source, name) in BTreeSet::from_iter(checks.iter().map(|check| (&check.source, &check.name))) {
+        readings::wake(tx, source, name, Part::Comparison).await?;
+    }
+    tx.execute(sql!("UPDATE ek_checks [by ek_checks_case] SET compare_until = ? WHERE case_key = ?", FOR_EVER, case))
+        .await
+        .map(drop)
 }
 
 /// Has the sampler read these rows of one table, and then the provider asked. Each key comes with its case.
@@ -222,12 +216,29 @@ pub async fn want(
         .await
 }
 
-/// Deletes a table's checks, but for those with the remote that it still names.
+/// Deletes a table's checks, but for those with the remote that it still names. Their mismatches end as abandoned.
 pub(crate) async fn forget(tx: &mut Tx<'_>, source: &str, name: &str, keep: Option<&str>) -> Result<()> {
     let these =
         sql!("FROM ek_checks WHERE source = ? AND name = ? AND lane <> ?", source, name, keep.unwrap_or_default());
-    findings::abandon(tx, sql!("check_id IN (SELECT id").then(these.clone()).then(")")).await?;
-    tx.execute(sql!("DELETE").then(these)).await.map(drop)
+    let gone: Vec<(String,)> = tx.all(sql!("SELECT DISTINCT case_key").then(these.clone())).await?;
+    if gone.is_empty() {
+        return Ok(());
+    }
+    tx.execute(sql!("DELETE").then(these)).await?;
+    let known = cases::known(tx, &Vec::from_iter(gone.iter().map(|(case,)| case.as_str()))).await?;
+    let known = Vec::from_iter(known.iter().map(String::as_str));
+    cases::wake(tx, &known).await?;
+    finding::abandon(tx, source, name).await?;
+    for cases in known.chunks(KEYS_PER_STATEMENT) {
+        // Without an id, the same payment under the remote's next name could not be told from a second one.
+        let mut payments = store::of_cases(tx, cases).await?;
+        payments.retain(|payment| payment.numbers.ids().next().is_none() && payment.account.is_none());
+        let unlinked =
+            Vec::from_iter(payments.into_iter().map(|payment| Payment { case: None, link: Link::None, ..payment }));
+        store::update_links(tx, &Vec::from_iter(&unlinked)).await?;
+        beliefs::review(tx, cases, None).await?;
+    }
+    Ok(())
 }
 
 /// What has come of a question that was [wanted](want) at `asked`. `None` while it is still to be put.

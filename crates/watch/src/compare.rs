@@ -1,149 +1,142 @@
 //! The second look at a row, after the provider has answered.
 //!
 //! A row and an answer that were read at different times can disagree although nothing is wrong: the customer may have
-//! paid in between. So "paid there" needs a row that is newer than the answer, and "unpaid there" an answer that is
-//! newer than the row's claim to be paid.
+//! paid in between. So each belief is handed on with the time as of which it is true.
 
-use std::collections::{HashMap, HashSet};
-use std::time::Duration;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use evenkeel_core::db::Rows;
-use evenkeel_core::{Result, Tx, args, sql};
-use evenkeel_domain::{Cause, Part, Timestamp};
-use evenkeel_sources::Row;
+use evenkeel_core::{Result, Tx, args, finding, sql};
+use evenkeel_domain::{Part, RowId, Timestamp};
+use evenkeel_payments::{cases, store};
+use evenkeel_sources::Sale;
 use evenkeel_sources::mapping::Table;
 
-use crate::KEYS_PER_STATEMENT;
-use crate::checks::{self, Belief, Check, FOR_EVER};
-use crate::findings::{self, Finding, Wanted, What};
-use crate::remedies::{self, Booked};
-use crate::{readings, verdict};
+use crate::beliefs::{self, Belief};
+use crate::checks::{self, Check};
+use crate::{KEYS_PER_STATEMENT, readings};
 
 const BATCH: i64 = 2000;
-/// After a refund, the shop may yet hear of the payment and ship.
-const WATCHED_AFTER_REFUND: Duration = Duration::from_hours(7 * 24);
+
+/// What is to be read again.
+#[derive(Default)]
+pub(crate) struct Wanted {
+    pub keys: Vec<String>,
+    /// The orders of those rows that have a payment. Their other rows may name another.
+    pub orders: Vec<String>,
+}
 
 pub(crate) struct Second {
     pub keys: Vec<String>,
-    pub rows: Vec<Row>,
+    pub sales: Vec<Sale>,
     /// The time up to which the rows are sure to be true. `None` for a replica that has stopped.
     pub as_of: Option<Timestamp>,
 }
 
-/// The rows to read again: people's questions first, and then those that have waited longest.
-pub(crate) async fn keys(tx: &mut Tx<'_>, source: &str, name: &str) -> Result<Vec<String>> {
-    let select = "SELECT row_key FROM ek_checks [by ek_checks_compare] WHERE compare_until IS NOT NULL AND source = ? AND name = ?
-                  ORDER BY COALESCE(wanted, 2), COALESCE(compared_at, 0) LIMIT ?";
-    let mut keys: Vec<String> =
-        tx.all(sql!(select, source, name, BATCH)).await?.into_iter().map(|(key,)| key).collect();
-    keys.sort();
-    keys.dedup();
-    Ok(keys)
+/// People's questions first, and then the rows that have waited longest.
+pub(crate) async fn wanted(tx: &mut Tx<'_>, source: &str, name: &str) -> Result<Wanted> {
+    let unsettled = "[by ek_checks_compare] WHERE compare_until IS NOT NULL AND source = ? AND name = ?
+                     ORDER BY COALESCE(wanted, 2), COALESCE(compared_at, 0) LIMIT ?";
+    let mut checks = checks::select(tx, sql!(unsettled, source, name, BATCH)).await?;
+    let awaited = cases::awaiting_row(tx).await?;
+    checks.extend(checks::of_cases(tx, &Vec::from_iter(awaited.iter().map(String::as_str)), "").await?);
+    checks.retain(|check| (check.source.as_str(), check.name.as_str()) == (source, name));
+    let paid = checks.iter().filter(|check| check.has_found_a_payment());
+    let orders = BTreeSet::from_iter(paid.filter_map(|check| Some(RowId::of_case(&check.case_key)?.key)));
+    let keys = BTreeSet::from_iter(checks.into_iter().map(|check| check.row_key));
+    Ok(Wanted { keys: keys.into_iter().collect(), orders: orders.into_iter().collect() })
 }
 
 pub(crate) async fn compare(tx: &mut Tx<'_>, source: &str, table: &Table, second: &Second) -> Result<()> {
-    let mut rows = HashMap::<&str, Vec<&Row>>::new();
-    second.rows.iter().for_each(|row| row.id.iter().for_each(|id| rows.entry(&id.key).or_default().push(row)));
-    let (mut compared, mut had_questions) = (Vec::new(), false);
-    for keys in second.keys.chunks(KEYS_PER_STATEMENT) {
+    let mut sales = HashMap::<&str, Vec<&Sale>>::new();
+    for sale in &second.sales {
+        sale.row.id.iter().for_each(|id| sales.entry(&id.key).or_default().push(sale));
+    }
+    let keys = Vec::from_iter(BTreeSet::from_iter(second.keys.iter().map(String::as_str).chain(sales.keys().copied())));
+    let mut cases = BTreeSet::new();
+    for keys in keys.chunks(KEYS_PER_STATEMENT) {
+        // A row may have a new reference, or be another row of the same order.
+        let read = keys.iter().filter_map(|key| sales.get(key)).flatten();
+        checks::add(tx, table, &Vec::from_iter(read.map(|sale| (*sale, tx.now())))).await?;
         let these =
             sql!("[by ek_checks_row] WHERE source = ? AND name = ? AND row_key IN", source, table.name).list(keys);
-        let (questions, mut known): (Vec<_>, Vec<_>) =
-            checks::select(tx, these.then("[lock]")).await?.into_iter().partition(|check| check.reference.is_empty());
-        had_questions |= !questions.is_empty();
-        take_questions(tx, table, &questions, &rows, &mut known).await?;
-        compared.extend(known);
+        let locked = checks::select(tx, these.then("[lock]")).await?;
+        let (questions, mut known): (Vec<_>, Vec<_>) = locked.into_iter().partition(|check| check.reference.is_empty());
+        known.extend(without_reference(tx, &questions, &known, &sales).await?);
+        take_questions(tx, &questions, &mut known).await?;
+        cases.extend(known.iter().chain(&questions).map(|check| check.case_key.clone()));
+        believe(tx, known, &sales, second.as_of).await?;
     }
-    let mut open = findings::open(tx, source, &table.name).await?;
-    let (ids, booked) =
-        (HashSet::<_>::from_iter(compared.iter().map(|check| Some(check.id))), remedies::booked(tx, &compared).await?);
-    open.retain(|finding| ids.contains(&finding.check));
-    let (mut wanted, mut updates) =
-        (Vec::new(), Rows::new("ek_checks", "id, version, belief, compare_until, compared_at, due_at"));
-    for mut check in compared {
-        let row = rows
-            .get(check.row_key.as_str())
-            .and_then(|rows| rows.iter().find(|row| row.reference.as_ref() == Some(&check.reference)));
-        let (finding, booked) = (open.iter().find(|finding| finding.check == Some(check.id)), booked.get(&check.id));
-        // An open row that has vanished may have been paid and then archived, unless it was seen unpaid after its payment.
-        let may_have_moved_on = finding.is_none() && !rows.contains_key(check.row_key.as_str());
-        believe(&mut check, row.copied(), may_have_moved_on, second.as_of, tx.now());
-        wanted.extend(judge(&mut check, booked, finding, tx.now()));
-        let belief = check.belief.as_ref().map(serde_json::to_string).transpose()?;
-        updates.push(args![check.id, check.version, belief, check.compare_until, check.compared_at, check.due_at]);
+    for cases in Vec::from_iter(cases.iter().map(String::as_str)).chunks(KEYS_PER_STATEMENT) {
+        beliefs::review(tx, cases, None).await?;
     }
-    tx.update(updates).await?;
-    if had_questions {
-        // There may be more of them than one batch.
-        readings::wake(tx, source, &table.name, Part::Comparison).await?;
-    }
-    findings::reconcile(tx, open, wanted).await
+    Ok(())
 }
 
-/// Now that their rows' references are known, people's questions become checks that are due.
-async fn take_questions(
+/// A row that has no reference is checked under the number of a payment that has been linked to its order.
+async fn without_reference(
     tx: &mut Tx<'_>,
-    table: &Table,
     questions: &[Check],
-    rows: &HashMap<&str, Vec<&Row>>,
-    known: &mut [Check],
-) -> Result<()> {
-    let mut new = Vec::new();
+    known: &[Check],
+    sales: &HashMap<&str, Vec<&Sale>>,
+) -> Result<Vec<Check>> {
+    let mut added = Vec::new();
+    for question in questions.iter().filter(|question| known.iter().all(|check| check.row_key != question.row_key)) {
+        let payment = store::in_cases(tx, &[&question.case_key])
+            .await?
+            .into_iter()
+            .find(|payment| payment.remote == question.lane);
+        let (Some(sales), Some(payment)) = (sales.get(question.row_key.as_str()), payment) else { continue };
+        checks::insert(tx, Check::new(sales[0], payment.reference(), &question.lane, tx.now()).into_iter()).await?;
+        let stored = checks::of_cases(tx, &[&question.case_key], "").await?;
+        added.extend(stored.into_iter().filter(|check| check.row() == question.row() && check.id != question.id));
+    }
+    Ok(added)
+}
+
+/// Now that their rows' references are known, people's questions make those checks due.
+async fn take_questions(tx: &mut Tx<'_>, questions: &[Check], known: &mut [Check]) -> Result<()> {
+    let Some(Check { source, name, .. }) = questions.first() else { return Ok(()) };
     for question in questions {
-        let due = Timestamp(question.wanted.unwrap_or_default());
-        new.extend(rows.get(question.row_key.as_str()).into_iter().flatten().map(|row| (*row, due)));
-        for check in known.iter_mut().filter(|check| check.row_key == question.row_key && check.lease.is_none()) {
-            check.due_at = Some(due);
+        let its_own = known.iter_mut().filter(|check| check.row_key == question.row_key);
+        its_own.for_each(|check| check.ask_by(Timestamp(question.wanted.unwrap_or_default())));
+    }
+    tx.execute(sql!("DELETE FROM ek_checks WHERE id IN").list(questions.iter().map(|question| question.id))).await?;
+    // There may be more of them than one batch.
+    readings::wake(tx, source, name, Part::Comparison).await
+}
+
+async fn believe(
+    tx: &mut Tx<'_>,
+    known: Vec<Check>,
+    sales: &HashMap<&str, Vec<&Sale>>,
+    as_of: Option<Timestamp>,
+) -> Result<()> {
+    let gone = known.iter().filter(|check| !sales.contains_key(check.row_key.as_str()));
+    let findings = finding::unfinished_in(tx, &Vec::from_iter(gone.map(|check| check.case_key.as_str()))).await?;
+    let mismatches = findings.into_iter().filter(|finding| finding.content.cause.is_a_mismatch());
+    let mismatched: HashSet<_> = mismatches.map(|finding| finding.content.case).collect();
+    let now = tx.now();
+    let mut updates = Rows::new("ek_checks", "id, belief, compared_at, due_at");
+    for mut check in known {
+        let rows = sales.get(check.row_key.as_str()).map_or(&[][..], |rows| rows);
+        let sale = rows.iter().find(|sale| sale.row.reference.as_ref() == Some(&check.reference)).or(rows.first());
+        let belief = match sale {
+            Some(sale) => Some(Belief::of(sale, &check.reference, check.belief.as_ref(), now)),
+            // An open row that has vanished may have been paid and then archived, unless it was seen unpaid after its payment.
+            None => check.belief.clone().map(|last| Belief {
+                is_lost: true,
+                paid: last.paid.filter(|_| last.state.is_finished() || mismatched.contains(&check.case_key)),
+                ..last
+            }),
+        };
+        // It may have been paid by a second payment.
+        let is_paid = |belief: &Option<Belief>| belief.as_ref().is_some_and(|belief| belief.paid == Some(true));
+        if is_paid(&belief) && !is_paid(&check.belief) {
+            check.ask_by(now);
         }
+        let belief = belief.as_ref().map(serde_json::to_string).transpose()?;
+        updates.push(args![check.id, belief, as_of.or(check.compared_at), check.due_at]);
     }
-    if !questions.is_empty() {
-        tx.execute(sql!("DELETE FROM ek_checks WHERE id IN").list(questions.iter().map(|question| question.id)))
-            .await?;
-    }
-    checks::add(tx, table, &new).await
-}
-
-fn believe(check: &mut Check, row: Option<&Row>, may_have_moved_on: bool, as_of: Option<Timestamp>, now: Timestamp) {
-    let belief = match row {
-        Some(row) => Some(Belief::of(row, check.belief.as_ref(), now)),
-        None => check.belief.clone().map(|last| Belief {
-            is_lost: true,
-            paid: last.paid.filter(|_| last.state.is_finished() || !may_have_moved_on),
-            ..last
-        }),
-    };
-    let has_changed = belief.as_ref().zip(check.belief.as_ref()).is_some_and(|(new, old)| new.differs_from(old));
-    (check.belief, check.compared_at) = (belief, as_of.or(check.compared_at));
-    check.version += i64::from(has_changed);
-}
-
-/// The finding that should be open, if any. Also decides whether the check is to be compared or asked again.
-fn judge(check: &mut Check, booked: Option<&Booked>, open: Option<&Finding>, now: Timestamp) -> Option<Wanted> {
-    let verdict = check
-        .belief
-        .as_ref()
-        .zip(check.answer.as_ref())
-        .and_then(|(belief, answer)| verdict::verdict(belief, answer, booked));
-    let (Some((cause, amount, risk)), Some(belief)) = (verdict, &check.belief) else {
-        let is_refunding = booked.is_some_and(|booked| booked.entry.reserved > 0);
-        let after_refund = booked.filter(|it| it.while_unpaid).map(|it| it.entry.created_at + WATCHED_AFTER_REFUND);
-        check.compare_until = if is_refunding { Some(FOR_EVER) } else { after_refund.filter(|until| *until > now) };
-        return None;
-    };
-    check.compare_until = Some(FOR_EVER);
-    let is_certain = match cause {
-        Cause::UnpaidThere => check.asked_at >= Some(belief.held_since),
-        _ => check.compared_at >= check.answered_at,
-    };
-    if !is_certain && cause == Cause::UnpaidThere && check.lease.is_none() && check.failing_since.is_none() {
-        check.due_at = Some(check.due_at.map_or(now, |due| due.min(now)));
-    }
-    let risk = amount.as_ref().filter(|amount| amount.value > 0).map(|_| risk);
-    (is_certain || open.is_some_and(|open| open.what.cause == cause)).then(|| Wanted {
-        row: check.row(),
-        case: check.case_key.clone(),
-        check: Some(check.id),
-        what: What { cause, label: belief.label.clone(), amount, risk, evidence: Vec::new() },
-        stuck_after: Duration::ZERO,
-    })
+    tx.update(updates).await
 }

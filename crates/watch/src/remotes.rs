@@ -7,21 +7,25 @@ use evenkeel_domain::KnownRemote;
 
 /// With a step, the remote can be asked about payments and refund them.
 pub async fn register(tx: &mut Tx<'_>, remote: &KnownRemote, step: Option<&StepSpec>) -> Result<()> {
-    let row = args![remote.name, step.map(serde_json::to_string).transpose()?, remote.listens, remote.metadata_key];
-    let row = Rows::new("ek_remotes", "name, step_spec, listens, metadata_key").with(row);
+    let step = step.map(serde_json::to_string).transpose()?;
+    let row = args![remote.name, step, remote.listens, remote.metadata_key, serde_json::to_string(&remote.metadata)?];
+    let row = Rows::new("ek_remotes", "name, step_spec, listens, metadata_key, metadata").with(row);
     let set = row.all_but("name");
     tx.upsert(row, "name", Some(&set)).await
 }
 
 pub async fn all(tx: &mut Tx<'_>) -> Result<Vec<KnownRemote>> {
-    tx.all(
-        "SELECT name, CASE WHEN step_spec IS NULL THEN 0 ELSE 1 END AS answers, listens, metadata_key
-         FROM ek_remotes ORDER BY name",
-    )
-    .await
+    let select = "SELECT name, CASE WHEN step_spec IS NULL THEN 0 ELSE 1 END, listens, metadata_key, metadata
+                  FROM ek_remotes ORDER BY name";
+    let remote = |(name, answers, listens, metadata_key, metadata): (_, _, _, _, Option<String>)| {
+        let metadata = metadata.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
+        Ok(KnownRemote { name, answers, listens, metadata_key, metadata })
+    };
+    tx.all(select).await?.into_iter().map(remote).collect()
 }
 
-pub(crate) async fn step(tx: &mut Tx<'_>, name: &str) -> Result<Option<StepSpec>> {
+/// `None` unless a worker can ask it about payments, and refund them.
+pub async fn step(tx: &mut Tx<'_>, name: &str) -> Result<Option<StepSpec>> {
     let step: Option<(Option<String>,)> =
         tx.optional(sql!("SELECT step_spec FROM ek_remotes WHERE name = ?", name)).await?;
     Ok(step.and_then(|(step,)| step).map(|step| serde_json::from_str(&step)).transpose()?)

@@ -6,14 +6,14 @@ use std::time::{Duration, Instant};
 
 use evenkeel_core::{Db, Result, Tx};
 use evenkeel_domain::{Lag, Part, Timestamp, Trouble, TroubleKind};
-use evenkeel_sources::{Breach, Census, Row, Source};
+use evenkeel_sources::{Breach, Census, Sale, Source};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use crate::compare::{self, Second};
+use crate::compare::{self, Second, Wanted};
 use crate::readings::{self, Ending, Outcome, Reading};
-use crate::{Sources, checks, findings, mirror, repair};
+use crate::{Sources, checks, mirror, repair, rules};
 
 /// A query is followed by a rest of this many times its length.
 pub(crate) const REST: u32 = 20;
@@ -39,7 +39,7 @@ struct Round {
 enum Seen {
     Lag(Lag),
     Census(Option<Census>),
-    Checkable(Vec<Row>),
+    Checkable(Vec<Sale>),
     Second(Second),
     Breaches(Vec<Breach>),
 }
@@ -173,15 +173,25 @@ impl Round {
             Part::Checks => self.source.checkable(name, now).await.map(Seen::Checkable),
             Part::Rule => self.source.breaches(name).await.map(Seen::Breaches),
             Part::Comparison => {
-                let keys = db.snapshot(|tx| Box::pin(compare::keys(tx, source, name))).await?;
-                let rows = if keys.is_empty() { Ok(Vec::new()) } else { self.source.rows(name, &keys).await };
+                let Wanted { keys, orders } = db.snapshot(|tx| Box::pin(compare::wanted(tx, source, name))).await?;
+                let sales = async {
+                    if keys.is_empty() {
+                        return Ok(Vec::new());
+                    }
+                    Ok([
+                        self.source.sales_with_keys(name, &keys).await?,
+                        self.source.sales_of_orders(name, &orders).await?,
+                    ]
+                    .concat())
+                };
+                let sales = sales.await;
                 let as_of = match self.lag {
                     // It may have replayed nothing since.
                     Some((Lag::Behind(lag), measured_at)) => Some(measured_at - lag - LAG_PRECISION),
                     Some((Lag::Primary | Lag::Hidden, _)) => Some(now),
                     Some((Lag::Stopped, _)) | None => None,
                 };
-                rows.map(|rows| Seen::Second(Second { keys, rows, as_of }))
+                sales.map(|sales| Seen::Second(Second { keys, sales, as_of }))
             }
         })
     }
@@ -225,7 +235,7 @@ impl Round {
             }
             (Some(Seen::Checkable(rows)), Some(table), _) => checks::enlist(tx, source, table, rows).await,
             (Some(Seen::Second(second)), Some(table), _) => compare::compare(tx, source, table, second).await,
-            (Some(Seen::Breaches(breaches)), _, Some(rule)) => findings::of_rule(tx, source, rule, breaches).await,
+            (Some(Seen::Breaches(breaches)), _, Some(rule)) => rules::record(tx, source, rule, breaches).await,
             _ => return Ok(()),
         }?;
         repair::withdraw_needless(tx, source).await

@@ -1,12 +1,12 @@
 //! The sources that are watched, whether a file or a person named them.
 
 use evenkeel_core::db::Rows;
-use evenkeel_core::{Error, Result, Tx, args, id, sql};
+use evenkeel_core::{Error, Result, Tx, args, finding, id, sql};
 use evenkeel_domain::{Part, Refusal, Trouble};
 use evenkeel_sources::Definition;
 use serde::Deserialize;
 
-use crate::{checks, findings, mirror, readings, repair};
+use crate::{checks, mirror, readings, repair};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Stored {
@@ -79,7 +79,8 @@ async fn keep_only(tx: &mut Tx<'_>, source: &str, definition: Option<&Definition
             Part::Open | Part::Unmapped => mirror::forget(tx, source, &name, part).await?,
             Part::Comparison => checks::forget(tx, source, &name, None).await?,
             Part::Rule => {
-                findings::abandon(tx, sql!("source = ? AND name = ? AND check_id IS NULL", source, name)).await?
+                let cases = finding::abandon(tx, source, &name).await?;
+                evenkeel_payments::cases::wake_known(tx, &Vec::from_iter(cases.iter().map(String::as_str))).await?;
             }
             Part::Checks | Part::Lag => {}
         }

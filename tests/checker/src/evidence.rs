@@ -42,7 +42,7 @@ pub struct Evidence {
 }
 
 /// Every engine gives an unprepared query's values as text.
-async fn read<const N: usize>(url: &str, select: &'static str) -> Result<Vec<[String; N]>> {
+pub(crate) async fn read<const N: usize>(url: &str, select: &'static str) -> Result<Vec<[String; N]>> {
     macro_rules! through {
         ($connection:ty) => {{
             let rows = sqlx::raw_sql(select).fetch_all(&mut <$connection>::connect(url).await?).await?;
@@ -58,7 +58,7 @@ async fn read<const N: usize>(url: &str, select: &'static str) -> Result<Vec<[St
     })
 }
 
-fn number(text: &str) -> i64 {
+pub(crate) fn number(text: &str) -> i64 {
     text.parse().unwrap_or_else(|_| panic!("{text:?} is no number"))
 }
 
@@ -68,11 +68,14 @@ fn grouped<T>(pairs: impl Iterator<Item = (String, T)>) -> HashMap<String, Vec<T
     groups
 }
 
-/// Names each saga and each message that is not finished.
+/// Names each saga, message and question that is not finished.
 pub async fn open_records(database: &str) -> Result<Vec<String>> {
     let select = "SELECT subject, name, state, cause FROM ek_sagas WHERE finished_at IS NULL
         UNION ALL SELECT subject, topic, state, cause FROM ek_deliveries WHERE finished_at IS NULL
-        UNION ALL SELECT subject, topic, 'waiting', 'unrouted' FROM ek_outbox WHERE routed_at IS NULL";
+        UNION ALL SELECT subject, topic, 'waiting', 'unrouted' FROM ek_outbox WHERE routed_at IS NULL
+        UNION ALL SELECT case_key, 'verdict', 'waiting', 'row' FROM ek_verdicts WHERE awaits_row = 1
+        UNION ALL SELECT case_key, 'check', 'waiting', detail FROM ek_checks WHERE answered_at IS NULL OR attempts > 0
+        UNION ALL SELECT id, 'check', 'waiting', detail FROM ek_payment_checks WHERE attempts > 0";
     Ok(read::<4>(database, select).await?.iter().map(|row| row.join(" ")).collect())
 }
 

@@ -1,6 +1,6 @@
 //! What clients and operators asked for, and what they were told.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Answer {
@@ -52,8 +52,20 @@ pub struct Return {
     pub amount: i64,
 }
 
+/// An order of the watched shop.
+#[derive(Debug, Clone, Default)]
+pub struct Sale {
+    /// Its payments are those of another store's order with the same number.
+    pub is_another_store_s: bool,
+    /// Its payment was refunded in the portal or disputed after the order was saved, and so perhaps during an action.
+    pub has_changed_late: bool,
+    /// How many refunds of it operators were told had been accepted.
+    pub refunds: usize,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Journal {
+    pub sales: HashMap<String, Sale>,
     pub purchases: Vec<Purchase>,
     pub credits: Vec<Credit>,
     /// Of points.

@@ -4,7 +4,8 @@
 mod evidence;
 mod journal;
 mod rules;
+pub mod watched;
 
 pub use self::evidence::{Evidence, open_records};
-pub use self::journal::{Answer, Credit, Journal, Purchase, Return};
+pub use self::journal::{Answer, Credit, Journal, Purchase, Return, Sale};
 pub use self::rules::{Breach, check};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use evenkeel_console::{Entrance, alerts, history, user};
 use evenkeel_core::Engine;
 use evenkeel_core::db::SCHEMA_VERSION;
-use evenkeel_domain::{Amount, Cause, Discrepancy, Filter, Risk, State};
+use evenkeel_domain::{Amount, Cause, Filter, Risk, State};
 use evenkeel_protocol::{Acted, Deed, Password, Role, ask};
 use evenkeel_sandbox::Service::{Payments, Warehouse};
 use evenkeel_sandbox::{Quirk, Sandbox};
@@ -32,8 +32,12 @@ pub async fn fill(store: &Store) {
     assert!(matches!(operator.take("blocked", "undo", |deed| deed).await, Acted::AwaitingApproval(_)));
 
     let at = store.db.now().await.unwrap().0;
-    let rows =
-        [payment(&done, TOTAL, at), refund(&done, 500, at), payment(&blocked, TOTAL, at), payment("STRAY", 900, at)];
+    let rows = [
+        payment(&done, TOTAL, at),
+        refund(&done, 500, at),
+        payment(&blocked, TOTAL, at),
+        payment("STRAY", 900, at - 3_600_000),
+    ];
     Staff::new(&store.db, Role::Finance).await.hand_in("bill.csv", &bill(rows)).await;
     shop.work_after(Duration::ZERO).await;
     history::take_sample(&store.db).await.unwrap();
@@ -60,7 +64,7 @@ pub async fn assert_whole(store: &Store) {
         [store.balance("paid:订单-1").await, store.balance(Shop::POINTS).await],
         [TOTAL - 500, 5000 - 3 * 200 + 20]
     );
-    assert_eq!(differences(store).await, [("STRAY".into(), Discrepancy::PaidThere, 900)]);
+    assert_eq!(differences(store).await, [("STRAY".into(), Cause::Orphaned, 900)]);
     let at_risk =
         [(Risk::Unconfirmed, 900), (Risk::Undelivered, TOTAL)].map(|(risk, fen)| (risk, vec![Amount::new(fen, "CNY")]));
     assert_eq!(admin.ask(ask::GetOverview).await.unwrap().at_risk, at_risk);
@@ -85,7 +89,7 @@ pub async fn assert_whole(store: &Store) {
     while workers.pass().await.unwrap() > 0 {}
     assert_eq!(states().await[3], State::Done);
     let open = admin.ask(ask::ListRecords { filter: Filter::default(), page: 0 }).await.unwrap().records;
-    assert_eq!(Vec::from_iter(open.iter().map(|it| it.cause)), [Cause::Refused, Cause::StatementDiffers]);
+    assert_eq!(Vec::from_iter(open.iter().map(|it| it.cause)), [Cause::Refused, Cause::Orphaned]);
     assert!(matches!(admin.approve().await, Acted::Applied(_)));
 }
 

@@ -9,6 +9,7 @@ mod restoring;
 mod secrets;
 mod tls;
 mod traces;
+mod upgrading;
 
 use std::sync::{Arc, Mutex};
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::time::Duration;
 
 use evenkeel_core::saga;
-use evenkeel_domain::{Discrepancy, State};
+use evenkeel_domain::{Cause, State};
 use evenkeel_orders::CHECKOUT;
 use evenkeel_sandbox::Quirk;
 use evenkeel_sandbox::Service::{Payments, Warehouse};
@@ -63,7 +63,9 @@ async fn a_restored_database_catches_up_with_its_remotes_and_charges_nobody_twic
         assert_eq!(state(order_no).await, State::Done);
         assert_eq!([shop.booked(Payments, order_no).await, shop.booked(Warehouse, order_no).await], [[TOTAL]; 2]);
     }
-    let left = [(forgotten, Discrepancy::PaidThere, TOTAL), ("refunded".into(), Discrepancy::RefundedThere, 500)];
+    store.later(Duration::from_hours(1));
+    work().await;
+    let left = [(forgotten, Cause::Orphaned, TOTAL), ("refunded".into(), Cause::RefundedThere, 500)];
     assert_eq!(differences(store).await, left);
     store.assert_sound().await;
 }

@@ -60,6 +60,9 @@ async fn one_trace_runs_from_the_request_through_each_step_and_message_to_the_re
             .iter()
             .all(|span| hex::encode(&span.trace_id) == TRACE && span.end_time_unix_nano > span.start_time_unix_nano)
     );
+    let (questions, rest): (Vec<_>, Vec<_>) = rest.iter().cloned().partition(|span| span.name == "check");
+    let refund = rest.iter().find(|span| questions[0].parent_span_id == span.span_id).unwrap();
+    assert_eq!((questions.len(), attribute(refund, "step")), (1, "payment".into()), "the question before the refund");
     assert!(rest.iter().all(|span| span.parent_span_id == request.span_id && attribute(span, "case") == "A"));
     let (messages, steps): (Vec<_>, Vec<_>) = rest.iter().partition(|span| span.name.starts_with("deliver"));
     let topics = Vec::from_iter(messages.iter().map(|span| &span.name["deliver order.".len()..]));

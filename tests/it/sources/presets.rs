@@ -262,7 +262,7 @@ async fn mall(theirs: &Theirs) {
         "4, 0, NULL",
         "5, 0, NULL",
         "4, 0, '2026-12-27 08:00'",
-        "1, 1, '2026-12-27 08:00'",
+        "4, 1, NULL",
         "NULL, 0, NULL",
     ];
     theirs
@@ -276,12 +276,14 @@ async fn mall(theirs: &Theirs) {
     let source = recognised(theirs, "mall", true).await;
     assert_eq!(
         states(&source, "oms_order", 10).await,
-        "waiting running running! done done undone undone undone - unmapped"
+        "waiting running running! done done undone undone undone undone unmapped"
     );
     let late = &Theirs::open_rows(&source, "oms_order").await["3"];
     assert_eq!((&late.amount, late.risk), (&Some(Amount::new(1_637_775, "CNY")), Some(Risk::Undelivered)));
-    let closed = source.rows("oms_order", &["6".into(), "8".into()]).await.unwrap();
-    assert_eq!(closed.iter().map(|row| row.paid).collect::<Vec<_>>(), [Some(false), Some(true)]);
+    let closed = source.sales_with_keys("oms_order", &["6".into(), "8".into()]).await.unwrap();
+    assert_eq!(closed.iter().map(|sale| sale.row.paid).collect::<Vec<_>>(), [Some(false), Some(true)]);
+    theirs.run("UPDATE oms_order SET delete_status = 1").await;
+    assert!(Theirs::open_rows(&source, "oms_order").await.is_empty(), "a hidden row is compared, and is no backlog");
 }
 
 async fn woocommerce(theirs: &Theirs) {

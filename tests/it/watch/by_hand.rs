@@ -7,7 +7,7 @@ use evenkeel_tests::{Store, on_every_engine};
 
 use super::{CLOSED, Legacy, MINUTE, UNPAID, case_key};
 
-on_every_engine!(a_refund_made_elsewhere_closes_it, a_write_off_holds_until_the_row_says_something_else);
+on_every_engine!(a_refund_made_elsewhere_closes_it, a_write_off_holds_until_its_cause_or_amount_changes);
 
 async fn resolved<'s>(store: &'s Store, status: i64, deed: &str) -> Legacy<'s> {
     let shop = Legacy::new(store).await;
@@ -24,17 +24,20 @@ async fn resolved<'s>(store: &'s Store, status: i64, deed: &str) -> Legacy<'s> {
 }
 
 async fn a_refund_made_elsewhere_closes_it(store: &Store) {
-    let shop = resolved(store, CLOSED, "row_refunded").await;
+    let shop = resolved(store, CLOSED, "refunded_elsewhere").await;
     assert_eq!(shop.sandbox.books().succeeded(Service::Refunds, "A").await.unwrap().len(), 0);
     assert_eq!(store.column::<i64>("SELECT amount FROM ek_entries ORDER BY id").await, [42_800, -42_800]);
     shop.finish().await;
 }
 
-async fn a_write_off_holds_until_the_row_says_something_else(store: &Store) {
+async fn a_write_off_holds_until_its_cause_or_amount_changes(store: &Store) {
     let shop = resolved(store, UNPAID, "write_off").await;
     assert_eq!(shop.case("A", Role::Viewer).await.answers.situation, Situation::WrittenOff);
     shop.set("A", &format!("status = {CLOSED}")).await;
     shop.work(MINUTE).await;
-    assert_eq!(shop.findings().await, [("A".into(), Cause::PaidThere, Some(42_800))]);
+    assert_eq!(shop.findings().await, [], "it is the same money, for the same cause");
+    shop.set("A", "total = 500").await;
+    shop.work(MINUTE).await;
+    assert_eq!(shop.findings().await, [("A".into(), Cause::AmountDiffers, Some(42_800))]);
     shop.finish().await;
 }

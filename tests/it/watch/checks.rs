@@ -65,7 +65,7 @@ async fn only_a_mismatch_becomes_a_case_and_nobody_has_to_ask(store: &Store) {
     assert_eq!(answers.customer, Some((CustomerLine::PaidAndDelayed, Some(money))));
     let abandoned = shop.case("abandoned", Role::Operator).await;
     assert_eq!(
-        (abandoned.answers.customer, abandoned.watched.unwrap().payments[0].said.unwrap().0),
+        (abandoned.answers.customer, abandoned.money.unwrap().questions[0].said.unwrap().0),
         (None, Happening::Cancelled)
     );
     shop.finish().await;
@@ -125,8 +125,8 @@ async fn a_mismatch_outlives_its_row_and_an_unforeseen_status(store: &Store) {
     shop.set("renewed", "status = 1, out_trade_no = 'second-try'").await;
     shop.work(Duration::from_hours(5 * 24)).await;
     let orphaned = |order: &str| (order.to_owned(), Cause::Orphaned, Some(42_800));
-    assert_eq!(shop.findings().await, [orphaned("deleted"), paid_there("odd"), orphaned("renewed")]);
-    assert_eq!(shop.case("deleted", Role::Operator).await.answers.advice, Advice::MendOrRefund);
+    assert_eq!(shop.findings().await, [orphaned("deleted"), paid_there("odd")], "a payment follows its row");
+    assert_eq!(shop.case("deleted", Role::Operator).await.answers.advice, Advice::LinkOrRefund);
     shop.finish().await;
 }
 
@@ -154,8 +154,8 @@ async fn a_confirmed_payment_is_unmade_by_no_later_answer(store: &Store) {
     shop.staff(Role::Support).await.act(ask.deed, ask.version).await;
     shop.work(MINUTE).await;
     assert_eq!(shop.findings().await, [paid_there("A")]);
-    let payment = shop.staff(Role::Support).await.case(&case_key("A")).await.watched.unwrap().payments.remove(0);
-    assert_eq!(payment.fault.as_deref(), Some("it has since answered otherwise (failed)"));
+    let payment = shop.staff(Role::Support).await.case(&case_key("A")).await.money.unwrap();
+    assert_eq!((payment.payments[0].held.value, payment.questions.len()), (42_800, 1), "{payment:?}");
     shop.finish().await;
 }
 
@@ -194,7 +194,7 @@ async fn a_person_checks_one_row_or_a_list(store: &Store) {
     let one = shop.case("ancient", Role::Support).await.watched.unwrap().rows.remove(0).offers.remove(0);
     assert_eq!(viewer.act(one.deed.clone(), 0).await, Acted::Refused { refusal: Refusal::Forbidden, first: None });
     assert!(matches!(support.act(one.deed, 0).await, Acted::Applied(_)));
-    assert!(shop.case("ancient", Role::Support).await.watched.unwrap().payments[0].asking);
+    assert!(shop.case("ancient", Role::Support).await.money.unwrap().asking);
     assert_eq!(support.ask(ask::ListRecords { filter: Filter::default(), page: 0 }).await.unwrap().checkable, 5);
     support.start_bulk(Filter::default(), BulkAction::Check, 200).await;
     shop.work(MINUTE).await;

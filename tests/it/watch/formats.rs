@@ -2,7 +2,7 @@
 
 use evenkeel_core::Engine;
 use evenkeel_core::db::SCHEMA_VERSION;
-use evenkeel_domain::{Amount, Cause, ColumnMapping, Filter, Happening, Risk};
+use evenkeel_domain::{Amount, Cause, ColumnMapping, Filter, Risk};
 use evenkeel_protocol::{Acted, BulkAction, Deed, Role, ask};
 use evenkeel_tests::{Staff, Store, on_every_engine};
 
@@ -21,7 +21,7 @@ async fn fill(shop: &Legacy<'_>) {
     shop.order("slow", TO_SHIP, "20 10:00").await;
     shop.work(MINUTE).await;
     let admin = shop.staff(Role::Admin).await;
-    let offer = shop.case("closed", Role::Admin).await.watched.unwrap().payments.remove(0).refund.unwrap();
+    let offer = shop.refund("closed").await;
     assert!(matches!(admin.act(offer.deed.of_amount(800), offer.version).await, Acted::Applied(_)));
     admin.act(Deed::Assign { case: case_key("closed"), to: Some("admin".into()) }, 0).await;
     admin.start_bulk(Filter::default(), BulkAction::Check, 1).await;
@@ -41,10 +41,12 @@ async fn every_version_keeps_what_was_found_in_a_watched_shop(any: &Store) {
         assert!(open.iter().any(|it| (&it.case, it.cause) == (&case_key("slow"), Cause::Watched)));
 
         let case = admin.case(&case_key("closed")).await;
-        let watched = case.watched.unwrap();
-        assert_eq!((watched.findings[0].cause, case.team.assignee.as_deref()), (Cause::PaidThere, Some("admin")));
-        assert_eq!(watched.payments[0].said.unwrap().0, Happening::Succeeded);
-        assert_eq!(watched.payments[0].refund.as_ref().unwrap().left, Some(Amount::new(42_000, "CNY")));
+        assert_eq!((case.findings[0].cause, case.team.assignee.as_deref()), (Cause::PaidThere, Some("admin")));
+        let payment = case.money.unwrap().payments.remove(0);
+        assert_eq!(
+            (payment.paid, payment.refunded, payment.held.value),
+            (Some(Amount::new(42_800, "CNY")), 800, 42_000)
+        );
         assert!(admin.ask(ask::ListSources).await.unwrap()[0].mapping.as_ref().unwrap().contains("shop_order"));
         assert!(admin.ask(ask::GetOperations).await.unwrap().bulks[0].finished_at.is_some());
         assert_eq!(admin.ask(ask::GetReconciliation).await.unwrap().mappings, [("bank".into(), mapping())]);

@@ -19,7 +19,7 @@ on_every_engine!(
     a_blocked_repair_is_not_sent_again_after_a_refund,
     a_repair_that_is_no_longer_needed_is_withdrawn,
     a_refunded_order_is_not_repaired_through_a_rule,
-    a_payment_that_two_cases_share_is_repaired_or_refunded_once,
+    a_payment_that_two_rows_name_is_counted_and_refunded_once,
     a_refund_is_remembered_when_its_remote_is_renamed,
     nothing_is_refunded_on_the_word_of_an_old_row,
     a_refund_waits_for_a_row_that_is_newer_than_the_repair,
@@ -39,12 +39,16 @@ async fn mismatch(store: &Store, change: impl FnOnce(String) -> String) -> Legac
 impl Legacy<'_> {
     /// The repair and the refund, as an operator is offered them.
     async fn offers(&self) -> (Option<Offer>, Offer) {
-        let watched = Box::pin(self.offered()).await;
-        (watched.findings.into_iter().flat_map(|it| it.offers).next(), watched.payments[0].refund.clone().unwrap())
+        (Box::pin(self.offered()).await.findings.into_iter().flat_map(|it| it.repairs).next(), self.refund("A").await)
     }
 
-    async fn offered(&self) -> evenkeel_protocol::Watched {
-        self.staff(Role::Operator).await.case(&case_key("A")).await.watched.unwrap()
+    async fn offered(&self) -> evenkeel_protocol::Case {
+        self.staff(Role::Operator).await.case(&case_key("A")).await
+    }
+
+    async fn refundable(&self, order: &str) -> i64 {
+        let money = self.case(order, Role::Operator).await.money.unwrap();
+        money.payments.iter().map(|payment| payment.refundable).sum()
     }
 
     async fn act(&self, offer: &Offer) -> Acted {
@@ -116,7 +120,7 @@ async fn a_stuck_row_is_repaired_without_any_finding(store: &Store) {
     let shop = Legacy::new(store).await;
     shop.theirs.run("INSERT INTO outbox_event (id, order_sn, status) VALUES (1, 'A', 'dead'), (2, 'A', 'dead'), (3, 'A', 'sent')").await;
     shop.work(MINUTE).await;
-    let offers: Vec<_> = shop.offered().await.rows.into_iter().flat_map(|row| row.offers).collect();
+    let offers: Vec<_> = shop.offered().await.watched.unwrap().rows.into_iter().flat_map(|row| row.offers).collect();
     assert_eq!(offers.len(), 2);
     shop.theirs.run("UPDATE outbox_event SET attempts = 9; UPDATE outbox_event SET status = 'sent' WHERE id = 2").await;
     shop.work(MINUTE).await;
@@ -154,13 +158,11 @@ async fn a_confirmed_payment_is_refunded_in_parts_and_never_beyond(store: &Store
 
     let (repair, rest) = shop.offers().await;
     assert_eq!(rest.left, Some(Amount::new(40_000, "CNY")));
+    assert_eq!(refusal_of(shop.act(repair.as_ref().unwrap()).await), Refusal::NotCovered);
     assert!(matches!(shop.act(&rest).await, Acted::Applied(_)));
     shop.work(MINUTE).await;
     assert_eq!((shop.refunded().await, shop.findings().await), (vec![2800, 40_000], vec![]));
-    assert_eq!(
-        [refusal_of(shop.act(&shop.offers().await.1).await), refusal_of(shop.act(&repair.unwrap()).await)],
-        [Refusal::NothingLeft, Refusal::Stale]
-    );
+    assert_eq!((shop.refundable("A").await, refusal_of(shop.act(&repair.unwrap()).await)), (0, Refusal::Stale));
     let case = shop.staff(Role::Viewer).await.case(&case_key("A")).await;
     assert_eq!(case.entries.iter().map(|entry| entry.change.value).collect::<Vec<_>>(), [42_800, -2800, -40_000]);
     assert_eq!(case.answers.customer, Some((CustomerLine::MoneyReturned, Some(Amount::new(42_800, "CNY")))));
@@ -228,7 +230,7 @@ async fn a_refunded_order_is_not_repaired_through_a_rule(store: &Store) {
         .run("UPDATE shop_order SET status = 0; INSERT INTO payment_attempt VALUES ('A', 'card', 'success', NULL)")
         .await;
     shop.work(MINUTE).await;
-    let repairs = async || shop.offered().await.findings.into_iter().flat_map(|it| it.offers).collect::<Vec<_>>();
+    let repairs = async || shop.offered().await.findings.into_iter().flat_map(|it| it.repairs).collect::<Vec<_>>();
     let twins = repairs().await;
     assert!(matches!(shop.act(&twins[0]).await, Acted::Applied(_)));
     assert_eq!(refusal_of(shop.act(&twins[1]).await), Refusal::RepairUnderWay);
@@ -242,21 +244,14 @@ async fn a_refunded_order_is_not_repaired_through_a_rule(store: &Store) {
     shop.finish().await;
 }
 
-async fn a_payment_that_two_cases_share_is_repaired_or_refunded_once(store: &Store) {
+async fn a_payment_that_two_rows_name_is_counted_and_refunded_once(store: &Store) {
     let shop = mismatch(store, |config| config).await;
     shop.order("B", CLOSED, "30 19:00").await;
     shop.set("B", "out_trade_no = 'TA'").await;
     shop.work(MINUTE).await;
-    let refund_in_b = async || shop.case("B", Role::Operator).await.watched.unwrap().payments.remove(0).refund.unwrap();
-    shop.act(&shop.offers().await.0.unwrap()).await;
-    assert_eq!(refusal_of(shop.act(&refund_in_b().await).await), Refusal::RepairUnderWay);
-    shop.work(MINUTE * 5).await;
-    assert!(matches!(shop.act(&refund_in_b().await).await, Acted::Applied(_)));
-    let (repair, refund) = shop.offers().await;
-    assert_eq!(
-        [refusal_of(shop.act(&repair.unwrap()).await), refusal_of(shop.act(&refund).await)],
-        [Refusal::RefundUnderWay, Refusal::NothingLeft]
-    );
+    assert_eq!(shop.findings().await, [("A".into(), Cause::PaidThere, Some(42_800))]);
+    assert_eq!([shop.refundable("A").await, shop.refundable("B").await], [42_800, 0]);
+    assert!(matches!(shop.act(&shop.refund("A").await).await, Acted::Applied(_)));
     shop.work(MINUTE).await;
     assert_eq!((shop.refunded().await, shop.findings().await), (vec![42_800], vec![]));
     shop.finish().await;
@@ -271,7 +266,7 @@ async fn a_refund_is_remembered_when_its_remote_is_renamed(store: &Store) {
         .replace("\"payments\"", "\"wallet\"");
     shop.workers = workers(store, &renamed).await;
     shop.work(MINUTE).await;
-    assert_eq!((shop.findings().await, shop.offers().await.1.refusal), (vec![], Some(Refusal::NothingLeft)));
+    assert_eq!((shop.findings().await, shop.refundable("A").await), (vec![], 0));
     shop.finish().await;
 }
 
@@ -281,7 +276,7 @@ async fn a_repair_waits_while_its_row_is_not_stuck(store: &Store) {
         "INSERT INTO outbox_event (id, order_sn, status, created_at) VALUES (1, 'A', 'new', '2026-12-30 19:00:00')";
     shop.theirs.run(insert).await;
     shop.work(MINUTE).await;
-    let repair = shop.offered().await.rows.into_iter().flat_map(|row| row.offers).next().unwrap();
+    let repair = shop.offered().await.watched.unwrap().rows.into_iter().flat_map(|row| row.offers).next().unwrap();
     shop.theirs.run("UPDATE outbox_event SET created_at = '2026-12-30 20:00:00'").await;
     shop.work(MINUTE).await;
     assert_eq!(refusal_of(shop.act(&repair).await), Refusal::RowNotStuck);

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use evenkeel_app::config::Config;
 use evenkeel_app::workers::Workers;
-use evenkeel_domain::{Cause, Filter, Kind, Timestamp};
-use evenkeel_protocol::{Case, Role, ask};
+use evenkeel_domain::{Cause, Filter, Kind};
+use evenkeel_protocol::{Case, Offer, Role, ask};
 use evenkeel_sandbox::{LEGACY_SCHEMA, Operation, Sandbox, Service};
 use evenkeel_tests::{Staff, Store, Theirs, workers};
 
@@ -92,17 +92,8 @@ impl<'s> Legacy<'s> {
     async fn work(&self, each: Duration) {
         for _ in 0..3 {
             self.store.later(each);
-            while self.workers.pass().await.unwrap() > 0 || self.rest().await {}
+            evenkeel_tests::work(self.store, &self.workers).await;
         }
-    }
-
-    /// Skips the rest that holds back a woken reading. Its length depends on how quick this machine is.
-    async fn rest(&self) -> bool {
-        let select = "SELECT MAX(rested_at) FROM ek_readings WHERE woken = 1 AND lease IS NULL AND rested_at < due_at";
-        let rested_at = self.store.column::<Option<Timestamp>>(select).await[0];
-        let Some(rested_at) = rested_at else { return false };
-        self.store.later(rested_at.since(self.store.db.now().await.unwrap()));
-        self.workers.pass().await.unwrap() > 0
     }
 
     async fn staff(&self, role: Role) -> Staff {
@@ -115,6 +106,11 @@ impl<'s> Legacy<'s> {
         let sources =
             evenkeel_watch::Sources::new(&self.store.db, std::sync::Arc::new(evenkeel_watch::NoVault), sources);
         Staff::reading(&sources, role).await.case(&case_key(order)).await
+    }
+
+    /// The refund of a case's first payment, as an operator is offered it.
+    async fn refund(&self, order: &str) -> Offer {
+        self.staff(Role::Operator).await.offer(&case_key(order), "refund").await
     }
 
     /// Each open finding's case and cause, with the money that is counted as at risk under it.

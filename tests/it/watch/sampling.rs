@@ -137,12 +137,13 @@ async fn each_worked_rule_opens_a_case_that_closes_when_its_row_is_gone(store: &
         (shop.staff(Role::Viewer).await, |case: &str, money| (case.to_owned(), Cause::RuleBroken, money));
     assert_eq!(
         shop.findings().await,
-        [broken("TEA", None), broken("empty", None), broken("twice", None), broken("unpaid", Some(42_800))]
+        [broken("TEA", None), broken("empty", None), broken("twice", None), broken("unpaid", None)]
     );
     assert_eq!(viewer.ask(ask::GetPulse).await.unwrap().stuck, 3, "one rule allows two minutes");
     shop.work(MINUTE).await;
     assert_eq!(viewer.ask(ask::GetPulse).await.unwrap().stuck, 4);
-    let oversold = viewer.case("@legacy/oversold/TEA").await.watched.unwrap().findings.remove(0);
+    assert_eq!(shop.findings().await[3], broken("unpaid", Some(42_800)));
+    let oversold = viewer.case("@legacy/oversold/TEA").await.findings.remove(0);
     assert_eq!(
         oversold.evidence,
         [("sku", "TEA"), ("on_hand", "1"), ("to_ship", "2")].map(|(name, value)| (name.into(), Some(value.into())))

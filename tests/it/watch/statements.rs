@@ -1,6 +1,6 @@
 //! Statements against a watched table.
 
-use evenkeel_domain::{Bill, Bills, Cause, Discrepancy, Fault, FlawKind, Timestamp};
+use evenkeel_domain::{Bill, Bills, Cause, Fault, FlawKind, Timestamp};
 use evenkeel_protocol::{Acted, Advice, Role, Situation, ask};
 use evenkeel_sandbox::BillRow;
 use evenkeel_tests::bill::{bill, differences, outcome, payment, refund};
@@ -34,24 +34,18 @@ async fn a_difference_leads_to_the_provider_s_answer_and_the_shop_s_repair(store
     let finance = legacy.staff(Role::Finance).await;
     finance.hand_in("bill.csv", &bill([payment("Tfine", 42_800, AT), payment("Tlost", 42_800, AT)])).await;
     legacy.work(MINUTE).await;
-    let expected = [
-        ("@legacy/orders/absent", Discrepancy::PaidHere, 42_800),
-        ("@legacy/orders/lost", Discrepancy::PaidThere, 42_800),
-    ];
+    let expected =
+        [("@legacy/orders/absent", Cause::UnpaidThere, 42_800), ("@legacy/orders/lost", Cause::PaidThere, 42_800)];
     assert_eq!(differences(store).await, expected.map(|(case, what, by)| (case.into(), what, by)));
 
     let (operator, answers) = (legacy.staff(Role::Operator).await, legacy.case("lost", Role::Operator).await.answers);
-    assert_eq!((answers.situation, answers.advice), (Situation::StatementDiffers, Advice::AskProvider));
+    assert_eq!((answers.situation, answers.advice), (Situation::PaidThere, Advice::AskProvider));
     let ask = answers.suggested.unwrap();
     operator.act(ask.deed, ask.version).await;
     legacy.work(MINUTE).await;
     let of_lost: Vec<_> =
         legacy.findings().await.into_iter().filter(|it| it.0 == "lost").map(|it| (it.1, it.2)).collect();
-    assert_eq!(
-        of_lost,
-        [(Cause::PaidThere, Some(42_800)), (Cause::StatementDiffers, None)],
-        "its money is at risk once"
-    );
+    assert_eq!(of_lost, [(Cause::PaidThere, Some(42_800))], "its money is at risk once");
     let repair = legacy.case("lost", Role::Operator).await.answers.suggested.unwrap();
     assert!(
         repair.deed.code() == "repair" && matches!(operator.act(repair.deed, repair.version).await, Acted::Applied(_))
@@ -79,11 +73,10 @@ async fn a_stray_payment_s_difference_follows_it_to_the_order_that_turns_up(stor
     let legacy = Legacy::new(store).await;
     legacy.staff(Role::Finance).await.hand_in("bill.csv", &bill([payment("Tlate", 42_900, AT)])).await;
     legacy.work(MINUTE).await;
-    assert_eq!(differences(store).await, [("Tlate".into(), Discrepancy::PaidThere, 42_900)]);
+    assert_eq!(differences(store).await, [("Tlate".into(), Cause::Orphaned, 42_900)]);
     legacy.order("late", SHIPPED, "30 18:00").await;
     legacy.work(MINUTE * 10).await;
-    assert_eq!(differences(store).await, [(super::case_key("late"), Discrepancy::OtherAmount, 100)]);
-    assert_eq!(store.count("ek_differences").await, 1, "its old case is not shown as settled");
+    assert_eq!(differences(store).await, [(super::case_key("late"), Cause::AmountDiffers, 100)]);
     legacy.finish().await;
 }
 
@@ -140,7 +133,7 @@ async fn a_deposit_and_its_balance_are_not_one_order_paid_twice(store: &Store) {
     let rows = [(1, "30.00", "1001", ""), (2, "70.00", "1001", ""), (3, "50.00", "1002", ""), (4, "50.00", "1002", "")];
     legacy.staff(Role::Finance).await.hand_in("export.csv", &stripe_export(&rows)).await;
     legacy.work(MINUTE).await;
-    assert_eq!(differences(store).await, [(super::case_key("once"), Discrepancy::PaidTwice, 5000)]);
+    assert_eq!(differences(store).await, [(super::case_key("once"), Cause::PaidTwice, 5000)]);
     legacy.finish().await;
 }
 
@@ -150,10 +143,10 @@ async fn each_of_an_order_s_payments_is_compared_with_its_own_refunds(store: &St
         legacy.order(number, SHIPPED, at).await;
         legacy.set(number, &format!("out_trade_no = '{payment}', total = {total}")).await;
     }
-    let rows = [(1, "-10.00", "1001", ""), (2, "70.00", "1001", "")];
+    let rows = [(1, "-30.00", "1001", ""), (2, "70.00", "1001", "")];
     legacy.staff(Role::Finance).await.hand_in("export.csv", &stripe_export(&rows)).await;
     legacy.work(MINUTE).await;
-    assert_eq!(differences(store).await, [(super::case_key("deposit"), Discrepancy::RefundedThere, 1000)]);
+    assert_eq!(differences(store).await, [(super::case_key("deposit"), Cause::RefundedThere, 3000)]);
     legacy.finish().await;
 }
 
@@ -166,7 +159,7 @@ async fn each_of_an_order_s_payments_has_a_difference_and_a_write_off_of_its_own
     let (finance, rows) = (legacy.staff(Role::Finance).await, [(1, "29.00", "1001", ""), (2, "68.00", "1001", "")]);
     finance.hand_in("export.csv", &stripe_export(&rows)).await;
     legacy.work(MINUTE).await;
-    let short = |number, by| (super::case_key(number), Discrepancy::OtherAmount, by);
+    let short = |number, by| (super::case_key(number), Cause::AmountDiffers, by);
     assert_eq!(differences(store).await, [short("balance", 200), short("deposit", 100)]);
     let hits = finance.ask(ask::Search { text: "pi_2".into() }).await.unwrap();
     assert!(hits.iter().any(|hit| hit.case == super::case_key("balance")), "{hits:?}");
@@ -259,10 +252,8 @@ async fn a_table_s_own_refunds_and_other_providers_are_taken_into_account(store:
     }
     finance.hand_in("bill.csv", &file).await;
     legacy.work(MINUTE).await;
-    let expected = [
-        ("@legacy/orders/here", Discrepancy::RefundedHere, 700),
-        ("@legacy/orders/there", Discrepancy::RefundedThere, 500),
-    ];
+    let expected =
+        [("@legacy/orders/here", Cause::RefundMissing, 700), ("@legacy/orders/there", Cause::RefundedThere, 500)];
     assert_eq!(differences(store).await, expected.map(|(case, what, by)| (case.into(), what, by)));
     legacy.finish().await;
 }

@@ -33,9 +33,16 @@ pub fn dialog(
         Deed::Pause { name } | Deed::Resume { name } => t!("dialog-of", deed = t!("deed", code), name = name),
         _ => label.unwrap_or_else(|| t!("deed", code)),
     };
+    let needs_order = matches!(&offered, Deed::Link { order, .. } if order.is_empty());
     let (chosen, most) = (RwSignal::new(choices.is_none().then_some(offered)), left.clone());
     let deed = Memo::new(move |_| match &most {
         Some(left) => Some(chosen.get()?.of_amount(parse_amount(&typed.get(), &left.unit)?)),
+        None if needs_order => match (chosen.get()?, typed.get()) {
+            (Deed::Link { payment, evidence, .. }, order) if !order.trim().is_empty() => {
+                Some(Deed::Link { payment, order, evidence })
+            }
+            _ => None,
+        },
         None => chosen.get(),
     });
     let preview = preview_of(deed, version);
@@ -82,6 +89,7 @@ pub fn dialog(
         <fieldset class="stack" disabled=move || errand.busy.get() || is_over.get() || is_in_doubt.get()>
             {choices.map(|(legend, choices)| radios(legend, "choice", choices, chosen))}
             {left.map(|left| amount_field(&about, &left, typed))}
+            {needs_order.then(|| field(t!("dialog-order"), "order", "text", typed, None))}
             {shown}
             <div class="stack" hidden=is_over>
                 {needs_evidence.then(|| text_area(t!("dialog-evidence"), "evidence", evidence, t!("dialog-evidence-hint")))}

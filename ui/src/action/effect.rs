@@ -34,6 +34,7 @@ pub fn effect_view(effect: Preview) -> AnyView {
     });
     view! {
         {attested}
+        {effect.link.map(|link| view! { <p>{t!("planned-link", payment = link.payment, money = amount(&link.amount), order = phrases::case(&link.case))}</p> })}
         {effect.written_off.map(|money| view! { <h3>{t!("written-off-money", money = amount(&money))}</h3> })}
         {(!calls.is_empty()).then(|| view! {
             <div class="lines"><h3>{t!("dialog-calls")}</h3><ol class="calls">{calls}</ol></div>
@@ -44,6 +45,7 @@ pub fn effect_view(effect: Preview) -> AnyView {
         {effect.states.filter(|(before, after)| before != after).map(|(before, after)| view! {
             <div class="row"><h3>{t!("column-state")}</h3>{widgets::state_badge(before)}"→"{widgets::state_badge(after)}</div>
         })}
+        {effect.leaves_unpaid.then(|| notice(Tone::Warn, t!("leaves-unpaid")))}
         {effect.needs_approval.map(|limit| notice(Tone::Warn, t!("needs-approval", why = phrases::refusal(&limit))))}
         {effect.waived.then(|| notice(Tone::Warn, t!("waived-notice")))}
     }

@@ -42,7 +42,13 @@ pub fn attention() -> impl IntoView {
             Queue::Unassigned => Some(String::new()),
             Queue::ToDo | Queue::Snoozed => None,
         };
-        Filter { assignee, snoozed: Some(queue == Queue::Snoozed), only_stuck: true, ..group.unwrap_or_default() }
+        Filter {
+            assignee,
+            snoozed: Some(queue == Queue::Snoozed),
+            only_stuck: true,
+            by_case: true,
+            ..group.unwrap_or_default()
+        }
     };
     let is_of_a_group = move || app.chosen_group.read().is_some();
     view! {

@@ -73,11 +73,12 @@ impl Config {
     }
 
     pub fn known_remotes(&self) -> Vec<KnownRemote> {
-        let known = |(name, Remote { kind, metadata_key, .. }): (&String, &Remote)| KnownRemote {
+        let known = |(name, Remote { kind, metadata_key, metadata, .. }): (&String, &Remote)| KnownRemote {
             name: name.clone(),
             answers: kind.answers(),
             listens: !kind.is_a_provider(),
             metadata_key: metadata_key.clone(),
+            metadata: metadata.clone().unwrap_or_default(),
         };
         self.remotes.iter().map(known).collect()
     }

@@ -38,6 +38,7 @@ pub struct Remote {
     token: Option<SecretString>,
     token_env: Option<String>,
     pub(super) metadata_key: Option<String>,
+    pub(super) metadata: Option<BTreeMap<String, String>>,
     mchid: Option<String>,
     appid: Option<String>,
     serial_no: Option<String>,
@@ -104,6 +105,7 @@ impl Remote {
             ("rate", self.rate.is_some(), is_wechat || is_stripe),
             ("token", self.token.is_some() || self.token_env.is_some(), is_stripe),
             ("metadata_key", self.metadata_key.is_some(), is_stripe),
+            ("metadata", self.metadata.is_some(), is_stripe),
             ("mchid", self.mchid.is_some(), is_wechat),
             ("appid", self.appid.is_some(), is_wechat),
             ("serial_no", self.serial_no.is_some(), is_wechat),
@@ -146,6 +148,7 @@ impl Remote {
                     api_key: required(&key("token"), &self.token, &self.token_env)?,
                     webhook_secret: given(&key("secret"), &self.secret, &self.secret_env)?,
                     metadata_key: self.metadata_key.as_deref().unwrap_or("order_id").into(),
+                    metadata: self.metadata.clone().unwrap_or_default(),
                 };
                 Stripe::new(line, account).map(|it| Connected { steps: Some(Arc::new(it)), ..Connected::default() })
             }

@@ -18,7 +18,7 @@ use url::Url;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Console {
-    pub(super) url: Option<Url>,
+    pub url: Option<Url>,
     proxies: Vec<IpNet>,
     name: String,
     environment: Environment,

@@ -25,12 +25,12 @@ fn row(payment: &Operation, at: Timestamp) -> BillRow {
 pub(super) async fn reconcile(shop: &Shop, workers: &Workers, now: Timestamp) -> Result<(), Failure> {
     let (local, books) = (now + SHANGHAI - DAY * 3, shop.sandbox.books());
     let day = Timestamp(local.0 - local.0 % evenkeel_domain::millis(DAY));
+    let times = day - SHANGHAI..day - SHANGHAI + DAY;
     let select =
         "SELECT order_no, created_at FROM ek_orders WHERE created_at >= ? AND created_at < ? ORDER BY created_at";
-    let orders = shop
-        .db
-        .snapshot(|tx| Box::pin(tx.all::<(String, Timestamp)>(sql!(select, day - SHANGHAI, day - SHANGHAI + DAY))));
+    let orders = shop.db.snapshot(|tx| Box::pin(tx.all::<(String, Timestamp)>(sql!(select, times.start, times.end))));
     let (mut rows, mut has_paid_late) = (Vec::new(), false);
+    let mut paid = Vec::new();
     for (order_no, at) in orders.await.map_err(failure)? {
         let mut payments = books.all(Service::Payments, &order_no).await.map_err(Failure::internal)?;
         // A customer paid as the order was being closed, and the callback was lost.
@@ -38,27 +38,36 @@ pub(super) async fn reconcile(shop: &Shop, workers: &Workers, now: Timestamp) ->
             books.decide(Service::Payments, &order_no, "succeeded").await.map_err(Failure::internal)?;
             (closed.status, has_paid_late) = ("succeeded".into(), true);
         }
-        rows.extend(payments.iter().filter(|it| it.status == "succeeded").map(|payment| row(payment, at)));
+        paid.extend(payments.into_iter().filter(|it| it.status == "succeeded").map(|payment| (payment, at)));
     }
     // Someone refunded an order in the provider's portal, and a till took a payment on the same account.
-    if let Some(paid) = rows.get(rows.len() / 2).cloned() {
+    if let Some((payment, at)) = paid.get(paid.len() / 2) {
+        let refund = shop.sandbox.refund_in_portal(payment, 2000).await.map_err(Failure::internal)?;
+        let (transaction_id, out_trade_no) = ("42880000000417".into(), "TILL-0417".into());
         rows.push(BillRow {
-            refund: Some((format!("50{}", paid.transaction_id), "PORTAL-1".into())),
-            fen: 2000,
-            ..paid.clone()
+            refund: Some((refund.number(), refund.reference)),
+            fen: refund.amount,
+            ..row(payment, *at)
         });
-        rows.push(BillRow {
-            transaction_id: "42880000000417".into(),
-            out_trade_no: "TILL-0417".into(),
-            fen: 6900,
-            ..paid
-        });
+        rows.push(BillRow { transaction_id, out_trade_no, fen: 6900, ..row(payment, *at) });
     }
+    for (order_no, at) in shop.sandbox.legacy_orders().await.map_err(Failure::internal)? {
+        if times.contains(&Timestamp(at)) {
+            let payments = books.succeeded(Service::Payments, &order_no).await.map_err(Failure::internal)?;
+            paid.extend(payments.into_iter().map(|payment| (payment, Timestamp(at))));
+        }
+    }
+    rows.extend(paid.iter().map(|(payment, at)| row(payment, *at)));
     let mut file = NamedTempFile::new().map_err(Failure::internal)?;
     write_bill(rows, &mut file).map_err(Failure::internal)?;
     let date = chrono::DateTime::from_timestamp_millis(day.0).unwrap_or_default().date_naive();
-    let handed =
-        Handed { remote: "payments".into(), name: format!("tradebill-{date}.csv"), actor: ACTOR.into(), zone: None };
+    let handed = Handed {
+        remote: "payments".into(),
+        name: format!("tradebill-{date}.csv"),
+        actor: ACTOR.into(),
+        zone: None,
+        period: None,
+    };
     evenkeel_reconcile::reconcile(workers.sources(), &handed, file.path(), Default::default())
         .await
         .map(drop)

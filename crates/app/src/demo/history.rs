@@ -1,19 +1,21 @@
 //! Makes a week of history by running the real core with its clock set back.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use evenkeel_console::limit::{self, Limit};
-use evenkeel_console::{Console, Entrance, failure, history, user};
+use evenkeel_console::{failure, history, user};
 use evenkeel_core::ledger::{self, Posting};
-use evenkeel_core::{Db, Result, Tx, id};
+use evenkeel_core::{Db, Result, Tx};
 use evenkeel_domain::{Amount, Timestamp};
 use evenkeel_orders::{points_account, stock_account};
-use evenkeel_protocol::{Acted, Case, ConsoleRequest, Deed, Failure, Role, Session, ask};
+use evenkeel_protocol::{Deed, Failure};
 use evenkeel_sandbox::{Basket, CATALOGUE, Quirk, Sandbox, Service, Shoppers, Weather};
 
 use super::shop::{Shop, TIMEOUT};
+use super::staff::Operator;
 use crate::workers::Workers;
 
 const HOUR: i64 = 60;
@@ -58,7 +60,7 @@ fn waves() -> impl Iterator<Item = (i64, i64)> {
     })
 }
 
-pub(super) async fn make(db: &Db, sandbox: &Arc<Sandbox>) -> Result<(), Failure> {
+pub(super) async fn make(db: &Db, sandbox: &Arc<Sandbox>, legacy: &Path) -> Result<(), Failure> {
     let started = db.now().await.map_err(failure)?;
     let present = Timestamp(started.0 - started.0 % 60_000);
     let minutes_ago = |minutes: i64| Timestamp(present.0 - minutes * 60_000);
@@ -80,10 +82,17 @@ pub(super) async fn make(db: &Db, sandbox: &Arc<Sandbox>) -> Result<(), Failure>
         }
         let numbers = run_wave(&shop, &workers, minutes_ago(ago), &baskets).await.map_err(failure)?;
         if ago == REFUND_REFUSED {
-            cancel_as_operator(&workers, &numbers[0]).await?;
+            let reason = "We do not deliver there, and the customer wants the money back.";
+            Operator::sign_in(&workers)
+                .await?
+                .take(&numbers[0], |deed| matches!(deed, Deed::Undo { .. }), reason)
+                .await?;
             settle(&workers).await.map_err(failure)?;
         }
     }
+    // The legacy shop's rows are as they are now, so it is watched only from here on.
+    let (shop, workers) = Box::pin(Shop::open(db, sandbox, Some(legacy))).await?;
+    Box::pin(super::money::go_wrong(&shop, &workers)).await?;
     set_clock(db, present).await.map_err(failure)?;
     super::bill::reconcile(&shop, &workers, present).await?;
     history::take_sample(db).await.map_err(failure)
@@ -103,7 +112,7 @@ async fn run_wave(shop: &Shop, workers: &Workers, at: Timestamp, baskets: &[Bask
     Ok(numbers)
 }
 
-async fn settle(workers: &Workers) -> Result<()> {
+pub(super) async fn settle(workers: &Workers) -> Result<()> {
     while workers.pass().await? > 0 {}
     Ok(())
 }
@@ -124,29 +133,4 @@ async fn stock_the_shop(tx: &mut Tx<'_>) -> Result<()> {
         limit::set(tx, ACTOR, &Limit { unit: unit.into(), per_order, per_day }).await?;
     }
     Ok(())
-}
-
-/// Goes through the console, as a person would.
-async fn cancel_as_operator(workers: &Workers, order_no: &str) -> Result<(), Failure> {
-    let console = Console::new(workers.sources(), Entrance::RolePicker);
-    let session: Session =
-        read(console.handle(None, &ConsoleRequest::PickRole(ask::PickRole { role: Role::Operator })).await?)?;
-    let token = Some(session.token.as_str());
-    let case: Case =
-        read(console.handle(token, &ConsoleRequest::GetCase(ask::GetCase { key: order_no.into() })).await?)?;
-    for offer in
-        case.sagas.into_iter().flat_map(|saga| saga.offers).filter(|offer| matches!(offer.deed, Deed::Undo { .. }))
-    {
-        let reason = "We do not deliver there, and the customer wants the money back.".into();
-        let act =
-            ask::Act { previewed: None, command: id::random(20), deed: offer.deed, version: offer.version, reason };
-        if let Acted::Refused { refusal, .. } = read(console.handle(token, &ConsoleRequest::Act(act)).await?)? {
-            return Err(Failure::Refused(refusal));
-        }
-    }
-    Ok(())
-}
-
-fn read<T: serde::de::DeserializeOwned>(reply: serde_json::Value) -> Result<T, Failure> {
-    serde_json::from_value(reply).map_err(Failure::internal)
 }

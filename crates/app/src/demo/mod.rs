@@ -4,7 +4,9 @@ mod bill;
 mod folder;
 mod history;
 mod live;
+mod money;
 mod shop;
+mod staff;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -45,11 +47,12 @@ impl Demo {
         }
         let sandbox = Arc::new(Sandbox::start(&folder.sandbox()).await.map_err(Failure::internal)?);
         sandbox.open_legacy_shop(&folder.legacy()).await.map_err(Failure::internal)?;
+        sandbox.set_reports_totals(true);
         if !folder.is_complete()? {
             let db = Db::connect(&folder.shop_url(), Access::Scratch).await.map_err(failure)?;
             db.migrate().await.map_err(failure)?;
             // The faults in the history are scripted, and are no news for the log.
-            Box::pin(history::make(&db, &sandbox)).with_subscriber(NoSubscriber::new()).await?;
+            Box::pin(history::make(&db, &sandbox, &folder.legacy())).with_subscriber(NoSubscriber::new()).await?;
             db.close().await;
             folder.mark_complete()?;
         }

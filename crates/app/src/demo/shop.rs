@@ -21,7 +21,7 @@ const LEGACY_SOURCE: &str = include_str!("../../../../examples/legacy-shop/sourc
 pub(super) struct Shop {
     pub db: Db,
     pub sandbox: Arc<Sandbox>,
-    orders: Orders,
+    pub orders: Orders,
 }
 
 impl Shop {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use evenkeel_app::config::{Config, Connected, Remote};
 use evenkeel_core::worker::guarded;
-use evenkeel_domain::{Fault, Lag, Part, Trouble, TroubleKind};
+use evenkeel_domain::{Fault, Lag, Part, State, Trouble, TroubleKind};
 use evenkeel_sources::Source;
 use evenkeel_watch::probes;
 use evenkeel_words::age;
@@ -63,6 +63,10 @@ async fn source(source: &Source) -> Verdict {
         Ok(Lag::Stopped) => {
             Verdict::problem("it is a replica that is receiving nothing", "Start its replication again.")
         }
+        Ok(_) if let Some(problem) = unchecked_state(source) => Warning(
+            problem,
+            "Give the state `paid = false`, or `paid = true` if such a row was paid and should have been refunded.",
+        ),
         Ok(Lag::Behind(time)) => Fine(format!("it can be read, and is a replica {} behind", age(time))),
         Ok(Lag::Primary | Lag::Hidden) => Fine("it can be read".into()),
         Err(trouble) if trouble.kind == TroubleKind::AccessDenied => {
@@ -72,4 +76,12 @@ async fn source(source: &Source) -> Verdict {
             Verdict::problem(trouble, "Check its URL, and its mapping against what `evenkeel inspect` finds.")
         }
     }
+}
+
+/// An order that is given up although it was paid is what a check is for, and it takes `paid` to find one.
+fn unchecked_state(source: &Source) -> Option<String> {
+    source.definition.tables().filter(|table| table.check.is_some()).find_map(|table| {
+        let state = table.states.iter().find(|rule| rule.state == State::Undone && rule.paid.is_none())?;
+        Some(format!("rows of {} in the state {} are never checked with the provider", table.name, state.label()))
+    })
 }

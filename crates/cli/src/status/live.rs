@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use evenkeel_core::finding::Finding;
 use evenkeel_domain::{Amount, Figures, Kind, Part, State, Timestamp, Trouble, TroubleKind};
 use evenkeel_sources::mapping::{self, Rule};
 use evenkeel_sources::{Census, Source};
-use evenkeel_watch::findings::Finding;
 
 use super::report::{self, Report, Table, UNTOLD};
 
@@ -19,8 +19,12 @@ struct Reading<'s> {
 
 pub async fn read(source: &Source, mismatches: &[Finding], now: Timestamp) -> Report {
     let name = &source.definition.name;
-    let at_risk = mismatches.iter().filter(|it| it.row.source == *name && it.what.risk.is_some());
-    let at_risk = at_risk.filter_map(|finding| Some((finding.case.clone(), finding.what.amount.clone()?))).collect();
+    let mut at_risk = BTreeMap::new();
+    for content in mismatches.iter().map(|finding| &finding.content).filter(|content| content.row.source == *name) {
+        if let Some(amount) = content.amount.as_ref().filter(|_| content.at_risk > 0) {
+            at_risk.entry(content.case.clone()).or_insert(Amount::new(0, &amount.unit)).value += content.at_risk;
+        }
+    }
     let (mut reading, mut tables) = (Reading { source, now, at_risk, of_unlisted: Vec::new() }, Vec::new());
     let lag = source.lag().await;
     // A database that is away is not waited for again for each of its tables.

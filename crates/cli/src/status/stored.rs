@@ -1,12 +1,12 @@
 //! The figures in Evenkeel's own database: its own records, and what the workers have read of sources.
 
 use evenkeel_console::{overview, records, sources};
+use evenkeel_core::finding::{self, Finding};
 use evenkeel_core::worker::presence;
 use evenkeel_core::{Result, Tx};
 use evenkeel_domain::{Amount, Cause, Figures, Kind, Part, Tally, Timestamp};
 use evenkeel_protocol::{Health, SourceView, TableView};
 use evenkeel_sources::{Definition, Source};
-use evenkeel_watch::findings::{self, Finding};
 use evenkeel_watch::store;
 
 use super::report::{self, Report, Table, UNTOLD};
@@ -25,7 +25,7 @@ impl Stored {
         let tallies = records::tallies(tx).await?;
         Ok(Self {
             now: tx.now(),
-            mismatches: findings::mismatches(tx).await?,
+            mismatches: finding::open_with(tx, &Cause::MISMATCHES, i32::MAX.into()).await?,
             views: sources::views(tx, &tallies).await?,
             sources: store::all(tx).await?,
             workers: presence::alive(tx).await?,

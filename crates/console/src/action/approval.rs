@@ -5,7 +5,7 @@ use std::time::Duration;
 use evenkeel_core::db::Rows;
 use evenkeel_core::{Db, Error, Result, Tx, args, sql};
 use evenkeel_domain::Refusal;
-use evenkeel_protocol::{Acted, AuditEvent, Decision, Effect, Permission, Proposal, ask};
+use evenkeel_protocol::{Acted, AuditEvent, Decision, Effect, Permission, PlannedCall, Proposal, ask};
 
 use super::{checked_text, deed};
 use crate::session::User;
@@ -115,8 +115,15 @@ pub async fn lapse_proposals(db: &Db) -> Result<()> {
 
 /// An effect without what other orders change meanwhile: balances, and the numbers of entries that are yet to be written.
 fn essence(effect: &Effect) -> Effect {
-    let mut essence = Effect { needs_approval: None, waived: false, ..effect.clone() };
-    essence.movements.iter_mut().for_each(|movement| (movement.original, movement.balance_before) = (0, 0));
+    let mut essence = Effect { needs_approval: None, waived: false, leaves_unpaid: false, ..effect.clone() };
+    for movement in &mut essence.movements {
+        (movement.original, movement.balance_before) = (0, 0);
+        // A payment's account is named when it is booked.
+        movement.account.truncate(if movement.account.starts_with("taken:") { 0 } else { movement.account.len() });
+    }
+    let is_a_refund = |call: &&mut PlannedCall| call.step == evenkeel_orders::REFUND && call.refund.is_some();
+    // A payment may come to be known by a better number.
+    essence.calls.iter_mut().filter(is_a_refund).for_each(|call| call.reference = None);
     essence
 }
 

@@ -1,15 +1,17 @@
 //! What each deed does. It only writes to the database; workers make the calls.
 //!
-//! Locks are taken in one order: the record, the ledger, the limits, the case's differences, and last the audit log's head.
+//! Locks are taken in one order: the record, its case, the ledger, the limits, and last the audit log's head.
 
 use evenkeel_core::saga::Steer;
 use evenkeel_core::worker::pause;
 use evenkeel_core::{Result, Tx};
 use evenkeel_domain::Refusal;
-use evenkeel_orders::Correction::{NeverTaken, RefundedElsewhere};
-use evenkeel_protocol::{Deed, Effect, Permission};
+use evenkeel_payments::by_hand::Correction::{NeverTaken, RefundedAnotherWay, RefundedElsewhere};
+use evenkeel_payments::cases;
+use evenkeel_protocol::{Deed, Effect, Permission, Proposal};
 
-use super::{entries, steering, team, watched, write_off};
+use super::target::Target;
+use super::{entries, money, steering, team, watched, write_off};
 use crate::session::Permit;
 use crate::{operations, policy};
 
@@ -21,11 +23,13 @@ pub(super) async fn perform(
     version: i64,
     command: &str,
 ) -> Result<Effect> {
+    let is_carried_over = version == Proposal::ANY_VERSION && permit.is_second_person;
+    let version = if is_carried_over { Target::of(deed).version(tx).await? } else { version };
     let waived = !permit.is_second_person && is_waived(tx, permit).await?;
     let permit = if waived { permit.into_second_person() } else { permit };
     let mut effect = Box::pin(carry_out(tx, permit, deed, version, command)).await?;
-    if let Some(case) = &effect.case {
-        evenkeel_reconcile::differences::wake(tx, case).await?;
+    if let Some(case) = effect.case.as_ref().filter(|_| effect.states.is_some()) {
+        cases::wake_known(tx, &[case]).await?;
     }
     if deed.always_needs_approval() && !permit.is_second_person {
         effect.needs_approval = Some(Refusal::SecondPerson);
@@ -51,21 +55,22 @@ async fn carry_out(tx: &mut Tx<'_>, permit: Permit<'_>, deed: &Deed, version: i6
         Deed::WriteOff { what } => write_off::write_off(tx, what, version).await,
 
         Deed::Compensate { entry, amount } => entries::compensate(tx, permit, *entry, *amount, version, command).await,
-        Deed::RefundOrder { entry, amount } => entries::refund(tx, permit, *entry, *amount, version).await,
-        Deed::RefundedElsewhere { entry, amount, .. } => {
-            entries::correct(tx, permit, RefundedElsewhere, (*entry, *amount), version, command).await
+
+        Deed::CheckPayments { case } => money::check(tx, case).await,
+        Deed::Refund { payment, amount } => money::refund(tx, permit, payment, *amount, version).await,
+        Deed::RefundedElsewhere { payment, amount, .. } => {
+            money::correct(tx, permit, RefundedElsewhere, (payment, *amount), version, command).await
         }
-        Deed::Correct { entry, amount, .. } => {
-            entries::correct(tx, permit, NeverTaken, (*entry, *amount), version, command).await
+        Deed::RefundedAnotherWay { payment, amount, .. } => {
+            money::correct(tx, permit, RefundedAnotherWay, (payment, *amount), version, command).await
         }
+        Deed::Correct { payment, amount, .. } => {
+            money::correct(tx, permit, NeverTaken, (payment, *amount), version, command).await
+        }
+        Deed::Link { payment, order, .. } => money::link(tx, payment, order, version).await,
 
         Deed::Ask { row, case } => watched::ask(tx, row, case).await,
         Deed::Repair { row, finding, name } => watched::repair(tx, permit, row, *finding, name, version).await,
-        Deed::Refund { check, amount } => watched::refund(tx, permit, *check, *amount, version).await,
-        Deed::RowRefunded { check, amount, .. } => {
-            let corrected = evenkeel_watch::payment::refunded_elsewhere(tx, *check, *amount, version, command).await?;
-            entries::corrected(tx, permit, corrected).await
-        }
 
         Deed::Note { case } => team::note(case),
         Deed::Assign { case, to } => team::assign(tx, case, to.as_deref(), version).await,

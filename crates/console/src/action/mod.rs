@@ -3,6 +3,7 @@
 pub(crate) mod approval;
 mod deed;
 mod entries;
+mod money;
 mod steering;
 mod target;
 mod team;

@@ -6,6 +6,7 @@ use evenkeel_core::saga::{self, OnFailure, Run, Steer, Steered, Word};
 use evenkeel_core::{Result, Tx, ledger, outbox};
 use evenkeel_domain::Direction::{Backward, Forward};
 use evenkeel_domain::{Action, Amount, Direction, Problem, Refusal, Risk, State, Timestamp};
+use evenkeel_payments::refund;
 use evenkeel_protocol::{Attested, Deed, Difference, Effect, Movement, PlannedCall};
 
 use super::entries::{balance, movement};
@@ -73,7 +74,7 @@ pub(super) async fn steer(
     // A payment that is in doubt may turn out to need refunding, so it counts as well.
     let needs_approval = match (how, before.risk(), rest.as_ref().or(before.amount.as_ref())) {
         (Steer::Undo, Some(Risk::Unconfirmed | Risk::Undelivered), Some(amount)) => {
-            limit::spend_once(tx, permit, &before.subject, amount, &format!("saga:{}", before.id)).await?
+            limit::spend_once(tx, permit, &before.subject, amount, &before.id).await?
         }
         _ => None,
     };
@@ -87,7 +88,7 @@ pub(super) async fn reopen(tx: &mut Tx<'_>, permit: Permit<'_>, saga_id: &str, v
     let steered = saga::reopen(tx, saga_id, version).await?;
     let Run { id, subject, amount, .. } = &steered.after;
     let needs_approval = match amount {
-        Some(amount) => limit::spend_once(tx, permit, subject, amount, &format!("saga:{id}")).await?,
+        Some(amount) => limit::spend_once(tx, permit, subject, amount, id).await?,
         None => None,
     };
     let course = Course { direction: Backward, steps: vec![steered.after.position()] };
@@ -108,11 +109,15 @@ pub(super) async fn attest(tx: &mut Tx<'_>, saga_id: &str, version: i64, took_ef
     if run.is_refunding() && amount.as_ref().is_none_or(|rest| rest.value == 0) {
         return Err(Refusal::NothingLeft.into());
     }
-    let steered = saga::attest(tx, saga_id, version, Word { took_effect, amount: amount.clone() }).await?;
-    if run.is_refunding() && evenkeel_orders::payment_entry(tx, &run.subject).await?.is_some_and(|it| it.reserved > 0) {
+    if run.is_refunding() {
+        let own = refund::of_saga(tx, saga_id).await?.filter(|record| record.state.is_in_flight());
+        let reserved = evenkeel_orders::payment_entry(tx, &run.subject).await?.map_or(0, |entry| entry.reserved);
         // It is waiting for another refund, and has not sent its own.
-        return Err(Refusal::RefundUnderWay.into());
+        if reserved > own.map_or(0, |record| record.amount) {
+            return Err(Refusal::RefundUnderWay.into());
+        }
     }
+    let steered = saga::attest(tx, saga_id, version, Word { took_effect, amount: amount.clone() }).await?;
     let is_taken = step.takes_money && !run.is_refunding() && took_effect == (run.direction == Forward);
     let course = match (run.direction, took_effect) {
         (Forward, true) => Course::onward(&run, here + 1),

@@ -1,7 +1,8 @@
 //! The record that a deed is about, so that a refusal can be filed under its case and name whoever was first.
 
-use evenkeel_core::{Result, Tx, sql, valid};
-use evenkeel_domain::RowId;
+use evenkeel_core::{Result, Tx, finding, sql, valid};
+use evenkeel_domain::{Refusal, RowId};
+use evenkeel_payments::{Money, review, store};
 use evenkeel_protocol::{Deed, Difference};
 
 #[derive(PartialEq)]
@@ -9,10 +10,8 @@ pub(super) enum Target<'d> {
     Saga(&'d str),
     Delivery(i64),
     Entry(i64),
-    Check(i64),
+    Payment(&'d str),
     Finding(i64),
-    Attestation(i64),
-    Statement(i64),
     Row(&'d RowId),
     Case(String),
     Team(&'d str),
@@ -32,21 +31,33 @@ impl<'d> Target<'d> {
             Deed::Redeliver { delivery } | Deed::WriteOff { what: Difference::Delivery(delivery) } => {
                 Self::Delivery(*delivery)
             }
-            Deed::Compensate { entry, .. }
-            | Deed::RefundOrder { entry, .. }
-            | Deed::RefundedElsewhere { entry, .. }
-            | Deed::Correct { entry, .. } => Self::Entry(*entry),
-            Deed::Refund { check, .. } | Deed::RowRefunded { check, .. } => Self::Check(*check),
+            Deed::Compensate { entry, .. } => Self::Entry(*entry),
+            Deed::Refund { payment, .. }
+            | Deed::RefundedElsewhere { payment, .. }
+            | Deed::RefundedAnotherWay { payment, .. }
+            | Deed::Correct { payment, .. }
+            | Deed::Link { payment, .. } => Self::Payment(payment),
             Deed::Repair { finding: Some(id), .. } | Deed::WriteOff { what: Difference::Finding(id) } => {
                 Self::Finding(*id)
             }
-            Deed::WriteOff { what: Difference::Attestation(id) } => Self::Attestation(*id),
-            Deed::WriteOff { what: Difference::Statement(id) } => Self::Statement(*id),
             Deed::Repair { row, .. } => Self::Row(row),
             Deed::Ask { case, .. } => Self::Case(case.to_string()),
-            Deed::Note { case } => Self::Case(case.clone()),
+            Deed::Note { case } | Deed::CheckPayments { case } => Self::Case(case.clone()),
             Deed::Assign { case, .. } | Deed::Snooze { case, .. } => Self::Team(case),
             Deed::Pause { .. } | Deed::Resume { .. } => Self::Destination,
+        }
+    }
+
+    /// That of a payment or a finding as it is now.
+    pub async fn version(self, tx: &mut Tx<'_>) -> Result<i64> {
+        match self {
+            Self::Payment(id) => Ok(Money::lock_for(tx, id, None).await?.0.verdict.version),
+            Self::Finding(id) => {
+                let case = finding::find(tx, id).await?.content.case;
+                review::one(tx, &case).await?;
+                Ok(finding::find(tx, id).await?.version)
+            }
+            _ => Err(Refusal::Stale.into()),
         }
     }
 
@@ -56,10 +67,13 @@ impl<'d> Target<'d> {
             Self::Saga(id) => sql!("SELECT subject FROM ek_sagas WHERE id = ?", if_valid(id)),
             Self::Delivery(id) => sql!("SELECT subject FROM ek_deliveries WHERE id = ?", id),
             Self::Entry(id) => sql!("SELECT subject FROM ek_entries WHERE id = ?", id),
-            Self::Attestation(id) => sql!("SELECT subject FROM ek_attestations WHERE id = ?", id),
-            Self::Check(id) => sql!("SELECT case_key FROM ek_checks WHERE id = ?", id),
+            Self::Payment(id) => {
+                return Ok(store::with_ids(tx, &Vec::from_iter(if_valid(id).as_deref()))
+                    .await?
+                    .pop()
+                    .and_then(|payment| payment.case));
+            }
             Self::Finding(id) => sql!("SELECT case_key FROM ek_findings WHERE id = ?", id),
-            Self::Statement(id) => sql!("SELECT case_key FROM ek_differences WHERE id = ?", id),
             Self::Row(RowId { source, table, key }) => {
                 sql!(
                     "SELECT case_key FROM ek_watched WHERE source = ? AND name = ? AND row_key = ?",

@@ -2,18 +2,22 @@
 
 use evenkeel_core::{Result, Tx, valid};
 use evenkeel_domain::{Problem, Refusal, RowId};
+use evenkeel_payments::Payment;
 use evenkeel_protocol::{Effect, PlannedRepair};
 use evenkeel_watch::checks::{self, Urgency};
-use evenkeel_watch::payment::{self, Refunded};
 use evenkeel_watch::{repair, store};
 
-use super::entries;
 use crate::limit;
 use crate::session::Permit;
 
 pub(super) async fn ask(tx: &mut Tx<'_>, row: &RowId, case: &RowId) -> Result<Effect> {
     valid::require("row", row.fits() && case.fits(), Problem::Malformed)?;
     ask_about(tx, row, &case.to_string(), Urgency::One).await?;
+    let payments = evenkeel_payments::store::of_cases(tx, &[&case.to_string()]).await?;
+    // The question under the row's reference tells all of the others.
+    let is_eventful =
+        |payment: &&Payment| payment.events.len() > 1 || !payment.refunds.is_empty() || !payment.is_confirmed();
+    evenkeel_payments::checks::want(tx, &Vec::from_iter(payments.iter().filter(is_eventful))).await?;
     Ok(Effect { case: Some(case.to_string()), ..Effect::default() })
 }
 
@@ -39,21 +43,4 @@ pub(super) async fn repair(
     };
     let repair = Some(PlannedRepair { label, remote, row: row.clone(), amount });
     Ok(Effect { case: Some(case), repair, needs_approval, ..Effect::default() })
-}
-
-pub(super) async fn refund(
-    tx: &mut Tx<'_>,
-    permit: Permit<'_>,
-    check: i64,
-    amount: Option<i64>,
-    version: i64,
-) -> Result<Effect> {
-    let Refunded { entry, amount, check } = payment::refund(tx, check, amount, version).await?;
-    // A payment that two cases share counts against one of them.
-    let needs_approval = limit::spend(tx, permit, entry.subject.as_ref().unwrap_or(&check.case_key), &amount).await?;
-    Ok(Effect {
-        needs_approval,
-        case: Some(check.case_key),
-        ..entries::refunding(&entry, amount, check.lane, check.reference)
-    })
 }

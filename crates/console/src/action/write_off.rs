@@ -1,11 +1,10 @@
 //! Accepts a difference. Nothing is sent or booked: the record only stops asking for a person.
 
-use evenkeel_core::saga::{self, Steer, attestation};
-use evenkeel_core::{Result, Tx, outbox};
+use evenkeel_core::saga::{self, Steer};
+use evenkeel_core::{Result, Tx, finding, outbox};
 use evenkeel_domain::State;
+use evenkeel_payments::review;
 use evenkeel_protocol::{Difference, Effect};
-use evenkeel_reconcile::differences;
-use evenkeel_watch::findings;
 
 use super::steering;
 
@@ -17,12 +16,12 @@ pub(super) async fn write_off(tx: &mut Tx<'_>, what: &Difference, version: i64) 
             (run.subject, money)
         }
         Difference::Delivery(id) => (outbox::write_off(tx, *id, version).await?.subject, None),
-        Difference::Finding(id) => findings::write_off(tx, *id, version).await.map(|it| (it.case, it.what.amount))?,
-        Difference::Statement(id) => {
-            differences::write_off(tx, *id, version).await.map(|it| (it.case_key.clone(), Some(it.money())))?
-        }
-        Difference::Attestation(id) => {
-            attestation::close(tx, *id, version, State::WrittenOff).await.map(|it| (it.subject, it.claim.amount))?
+        Difference::Finding(id) => {
+            let case = finding::find(tx, *id).await?.content.case;
+            review::one(tx, &case).await?;
+            let written_off = finding::write_off(tx, *id, version).await?;
+            review::one(tx, &case).await?;
+            (case, written_off.content.amount)
         }
     };
     Ok(Effect {

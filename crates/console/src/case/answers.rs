@@ -4,13 +4,14 @@ use evenkeel_core::outbox::{Delivery, STUCK_AFTER};
 use evenkeel_core::saga::attestation::Attestation;
 use evenkeel_core::saga::{Run, Steer};
 use evenkeel_domain::Direction::{Backward, Forward};
-use evenkeel_domain::{Action, Cause, State, Timestamp};
-use evenkeel_orders::{CHECKOUT, Correction};
+use evenkeel_domain::{Action, Cause, Refusal, State, Timestamp};
+use evenkeel_orders::CHECKOUT;
+use evenkeel_payments::correction_for;
 use evenkeel_protocol::{Advice, Answers, CustomerLine, Deed, Offer, Safety, Situation};
 
 use super::customer::{for_customer, was_paid};
 use super::views::Offers;
-use super::{Facts, watched_answers};
+use super::{Facts, money_answers, watched_answers};
 
 /// The answers are about the record that most needs them. `None` if the case has no records.
 pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
@@ -27,10 +28,17 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
     }
     let runs = || facts.runs.iter().map(|(run, _)| run);
     let open_run = runs().filter(|run| !run.state.is_finished()).min_by_key(|run| run.state != State::Blocked);
-    // A saga at work, or a mismatch that the provider has confirmed, is nearer to settling the same money.
-    let is_confirmed = facts.watched.as_ref().is_some_and(|it| it.open_findings().any(|it| it.check.is_some()));
-    if let Some(found) = facts.differences.iter().find(|it| it.is_open() && open_run.is_none() && !is_confirmed) {
-        return Some(found.answers(facts, offers));
+    let verdict = &facts.money.judged.verdict;
+    // A saga that is stuck comes first, and so does one at work on the very money that is found.
+    let is_in_hand = verdict
+        .summary
+        .as_ref()
+        .is_some_and(|summary| matches!(summary.advice, Advice::AwaitRefund | Advice::ConfirmAndRefund));
+    let run_goes_first = open_run.is_some_and(|run| run.state == State::Blocked || is_in_hand);
+    let is_repair_blocked =
+        facts.watched.is_some() && facts.deliveries.iter().any(|delivery| delivery.state == State::Blocked);
+    if let Some(answers) = money_answers::answers(facts, offers).filter(|_| !run_goes_first && !is_repair_blocked) {
+        return Some(Answers { customer: verdict.customer.clone(), ..awaiting_repair(answers) });
     }
     // A message that is being retried for a moment does not push a finished order's own story aside.
     let failing = |delivery: &&Delivery| {
@@ -47,12 +55,14 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
         let answers = match (open_run, failing) {
             (Some(refund), _) => about_run(refund, offers),
             (None, Some(delivery)) => about_delivery(delivery, offers),
-            _ => watched_answers::answers(watched, offers).or_else(|| about_the_rest(facts, offers))?,
+            _ => watched_answers::answers(facts, watched, offers)
+                .map(awaiting_repair)
+                .or_else(|| about_the_rest(facts))?,
         };
-        return Some(Answers { customer: watched_answers::for_customer(watched), ..answers });
+        return Some(Answers { customer: verdict.customer.clone(), ..answers });
     }
     let checkout = facts.checkout();
-    let customer = checkout.map(|run| for_customer(run, facts));
+    let customer = checkout.map(|run| for_customer(run, facts)).or(verdict.customer.clone());
 
     let answers = match (open_run, failing, checkout.or(runs().next_back())) {
         (Some(run), ..) | (None, None, Some(run)) => match &customer {
@@ -67,12 +77,22 @@ pub(super) fn answers(facts: &Facts, offers: &Offers) -> Option<Answers> {
             Some((CustomerLine::RefundUnderWay, owed)) if run.definition.name == CHECKOUT => {
                 Answers { amount: owed.clone(), ..about_run(run, offers) }
             }
+            Some((CustomerLine::Refunded, refunded)) if run.state == State::Undone => {
+                Answers { amount: refunded.clone(), ..about_run(run, offers) }
+            }
             _ => about_run(run, offers),
         },
         (None, Some(delivery), _) => Answers { ahead: facts.ahead.clone(), ..about_delivery(delivery, offers) },
-        (None, None, None) => about_the_rest(facts, offers)?,
+        (None, None, None) => about_the_rest(facts)?,
     };
     Some(Answers { customer, ..answers })
+}
+
+fn awaiting_repair(answers: Answers) -> Answers {
+    match answers.suggested.as_ref().and_then(|offer| offer.refusal.as_ref()) {
+        Some(Refusal::RepairUnderWay) => Answers { advice: Advice::AwaitRepair, suggested: None, ..answers },
+        _ => answers,
+    }
 }
 
 fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
@@ -88,7 +108,12 @@ fn judge(run: &Run, now: Timestamp) -> (Situation, Safety, Advice) {
         (_, _, Cause::OutcomeUnknown) => (Situation::Unknown, Safety::SameReferenceOnly, Advice::AskFirst),
         // The remote would no longer recognise a repeat.
         (State::Blocked, _, Cause::NotFound) if run.next_action(now) == Action::Check && !is_working(run, now) => {
-            (Situation::NotFound, Safety::WouldNotHelp, Advice::Undo)
+            let can_be_undone = run.steered(Steer::Undo, now).is_ok();
+            (
+                Situation::NotFound,
+                Safety::WouldNotHelp,
+                if can_be_undone { Advice::Undo } else { Advice::RecordOutcome },
+            )
         }
         (_, _, Cause::NotFound) => (Situation::NotFound, Safety::SameReferenceOnly, if_blocked(Advice::RetryOrUndo)),
         (_, _, Cause::Refused) => (Situation::Refused, Safety::NewReference, Advice::RetryOrUndo),
@@ -122,6 +147,7 @@ fn about_run(run: &Run, offers: &Offers) -> Answers {
                 | (Advice::Retry | Advice::RetryOrUndo | Advice::FixThenRetry, Deed::Retry { .. })
                 | (Advice::Undo, Deed::Undo { .. })
                 | (Advice::GoOn, Deed::GoOn { .. })
+                | (Advice::RecordOutcome, Deed::Attest { .. })
         )
     });
     Answers {
@@ -143,13 +169,13 @@ fn about_contradiction(
     facts: &Facts,
     offers: &Offers,
 ) -> Answers {
-    let mut on_money = facts.entries.iter().flat_map(|entry| offers.on_money(entry, facts.checkout()));
-    let suggested = Correction::for_attestation(attestation).and_then(|(how, difference)| {
+    let payments = 0..facts.money.judged.facts.payments.len();
+    let mut on_money = payments.flat_map(|at| facts.money.offers_on(at, offers));
+    let suggested = correction_for(attestation).and_then(|(is_of_a_payment, difference)| {
         let is_it = |offer: &Offer| {
             matches!(
-                (&offer.deed, how),
-                (Deed::Correct { .. }, Correction::NeverTaken)
-                    | (Deed::RefundedElsewhere { .. }, Correction::RefundedElsewhere)
+                (&offer.deed, is_of_a_payment),
+                (Deed::Correct { .. }, true) | (Deed::RefundedElsewhere { .. }, false)
             )
         };
         on_money.find(is_it).map(|offer| Offer { left: Some(difference), ..offer })
@@ -187,12 +213,12 @@ fn about_delivery(delivery: &Delivery, offers: &Offers) -> Answers {
     }
 }
 
-/// A case of messages that are doing well, of ledger entries alone, or of a difference that has ended.
-fn about_the_rest(facts: &Facts, offers: &Offers) -> Option<Answers> {
+/// A case of messages that are doing well, of ledger entries alone, or of a finding that has ended.
+fn about_the_rest(facts: &Facts) -> Option<Answers> {
     let finished = |situation, at| plain((situation, Safety::NothingToRetry, Advice::Nothing), State::Done, Some(at));
     let Some(message) = facts.messages.last() else {
         let of_entries = facts.entries.last().map(|entry| finished(Situation::EntriesOnly, entry.created_at));
-        return of_entries.or_else(|| Some(facts.differences.last()?.answers(facts, offers)));
+        return money_answers::about_the_rest(facts).or(of_entries);
     };
     let answers = if message.routed_at.is_none()
         || facts.deliveries.iter().any(|delivery| !delivery.state.is_finished())
@@ -226,6 +252,7 @@ pub(super) fn plain(
         detail: None,
         ahead: None,
         amount: None,
+        deadline: None,
         working: false,
     }
 }

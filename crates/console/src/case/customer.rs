@@ -1,35 +1,40 @@
 //! What to tell the customer. It promises nothing that is not confirmed.
 
-use evenkeel_core::ledger::Entry;
 use evenkeel_core::saga::Run;
 use evenkeel_domain::Direction::Backward;
 use evenkeel_domain::{Amount, Cause, Risk, State};
-use evenkeel_orders::{Correction, step};
+use evenkeel_orders::step;
+use evenkeel_payments::{Balance, kind};
 use evenkeel_protocol::CustomerLine;
 
 use super::Facts;
 
-/// A refund that was asked for is the news of an order that goes ahead.
+/// The checkout says how far the order is, and the verdict what was really paid and refunded.
 pub(super) fn for_customer(checkout: &Run, facts: &Facts) -> (CustomerLine, Option<Amount>) {
-    let payment = facts.entries.iter().find(|entry| entry.money && entry.saga_id.as_ref() == Some(&checkout.id));
-    let (line, of) = (customer_line(checkout), |entry: &Entry, value| Some(Amount::new(value, &entry.unit)));
-    let is_in_question = facts.attestations.iter().any(|it| it.state == State::WrittenOff);
-    match (line, payment) {
-        (CustomerLine::Refunded, Some(entry)) if Correction::NeverTaken.total(&facts.entries) == entry.amount => {
+    let verdict = &facts.money.judged.verdict;
+    let total = |of: fn(&Balance) -> i64| {
+        verdict.total(|payment| of(&payment.confirmed)).into_iter().find(|total| total.value > 0)
+    };
+    let entry = facts.entries.iter().find(|entry| entry.money && entry.saga_id.as_ref() == Some(&checkout.id));
+    let never_taken = entry.map_or(0, |entry| kind::total(&facts.entries, entry.id, &[kind::CORRECTION]));
+    let is_in_question = facts.attestations.iter().any(|attestation| attestation.state == State::WrittenOff);
+    let (refunding, refunded) = (total(|balance| balance.refunding), total(|balance| balance.refunded));
+    match (customer_line(checkout), &verdict.customer) {
+        (CustomerLine::Refunded, _) if entry.is_some_and(|entry| entry.amount == never_taken) => {
             (CustomerLine::Cancelled, None)
         }
         // What a correction took off the books was neither paid nor refunded.
-        _ if is_in_question || Correction::NeverTaken.total(&facts.entries) > 0 => (CustomerLine::LookingIntoIt, None),
-        (CustomerLine::RefundUnderWay | CustomerLine::PaidAndDelayed, Some(entry)) => {
-            (line, of(entry, entry.amount - entry.returned))
+        _ if is_in_question || never_taken > 0 => (CustomerLine::LookingIntoIt, None),
+        (_, Some(said @ (CustomerLine::WithTheBank | CustomerLine::RefundFailed, _))) => said.clone(),
+        (CustomerLine::Refunded, _) if refunding.is_none() => {
+            (CustomerLine::Refunded, refunded.or(checkout.amount.clone()))
         }
-        (CustomerLine::Completed | CustomerLine::Processing, Some(entry)) if entry.reserved > 0 => {
-            (CustomerLine::RefundAskedFor, of(entry, entry.reserved))
+        (line @ CustomerLine::RefundUnderWay, _) => (line, total(Balance::held).or(checkout.amount.clone())),
+        (CustomerLine::Completed | CustomerLine::Processing | CustomerLine::Refunded, _) if refunding.is_some() => {
+            (CustomerLine::RefundAskedFor, refunding)
         }
-        (CustomerLine::Completed, Some(entry)) if entry.returned > 0 => {
-            (CustomerLine::RefundMade, of(entry, entry.returned))
-        }
-        _ => (line, checkout.amount.clone()),
+        (CustomerLine::Completed, _) if refunded.is_some() => (CustomerLine::RefundMade, refunded),
+        (line, _) => (line, total(|balance| balance.captured.unwrap_or(0)).or(checkout.amount.clone())),
     }
 }
 

@@ -2,13 +2,15 @@
 
 mod answers;
 mod customer;
-mod differences;
+mod money;
+mod money_answers;
 mod reveal;
 mod timeline;
 mod views;
 mod watched;
 mod watched_answers;
 
+use evenkeel_core::finding::{self, Finding};
 use evenkeel_core::ledger::{self, Entry};
 use evenkeel_core::outbox::{self, Delivery};
 use evenkeel_core::saga::attestation::{self, Attestation};
@@ -19,9 +21,10 @@ use evenkeel_protocol::{AuditEntry, Case, Failure, Role};
 use evenkeel_watch::LiveCase;
 use serde::Deserialize;
 
+use self::money::MoneyFacts;
 pub(crate) use self::reveal::reveal;
 use self::watched::WatchedFacts;
-pub(crate) use self::watched::stamp;
+pub(crate) use self::watched::{as_last_seen, stamp};
 
 use crate::action::{self, approval};
 use crate::audit;
@@ -39,12 +42,17 @@ struct Facts {
     ahead: Option<String>,
     entries: Vec<Entry>,
     attestations: Vec<Attestation>,
-    differences: Vec<differences::Found>,
+    money: MoneyFacts,
+    findings: Vec<Finding>,
     people: Vec<AuditEntry>,
     watched: Option<WatchedFacts>,
 }
 
 impl Facts {
+    fn open_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(|finding| finding.is_open())
+    }
+
     fn checkout(&self) -> Option<&Run> {
         self.runs.iter().map(|(run, _)| run).find(|run| run.definition.name == evenkeel_orders::CHECKOUT)
     }
@@ -83,13 +91,14 @@ pub(crate) async fn case(
     Ok(Ok(Case {
         key: key.into(),
         answers,
-        watched: facts.watched.as_ref().map(|watched| watched.view(&offers)),
+        watched: facts.watched.as_ref().map(|watched| watched.view(&facts, &offers)),
         order: order.map(views::order),
         sagas: facts.runs.iter().map(|(run, log)| views::saga(run, log, &offers)).collect(),
         deliveries: facts.deliveries.iter().map(|delivery| views::delivery(delivery, &offers)).collect(),
-        entries: facts.entries.iter().map(|entry| views::entry(entry, facts.checkout(), &offers)).collect(),
-        attestations: facts.attestations.iter().map(|it| views::attestation(it, &offers)).collect(),
-        differences: facts.differences.iter().filter(|it| it.is_open()).map(|it| it.view(&offers)).collect(),
+        entries: facts.entries.iter().map(|entry| views::entry(entry, &offers)).collect(),
+        attestations: facts.attestations.iter().map(|it| views::attestation(it, &facts, &offers)).collect(),
+        money: money::view(&facts, &offers),
+        findings: facts.open_findings().filter_map(|finding| views::finding(finding, &facts, &offers)).collect(),
         team: action::team(tx, key).await?,
         proposals: approval::count(tx, Some(key)).await?,
         timeline: timeline::timeline(&facts),
@@ -129,7 +138,8 @@ async fn facts(tx: &mut Tx<'_>, key: &str) -> Result<Facts> {
         ahead: ahead.filter(|case| case != key),
         entries: ledger::entries_about(tx, key).await?,
         attestations: attestation::about(tx, key).await?,
-        differences: differences::of_case(tx, key).await?,
+        money: MoneyFacts::read(tx, key).await?,
+        findings: finding::of_case(tx, key).await?,
         people: audit::about(tx, key).await?,
         watched: None,
     })

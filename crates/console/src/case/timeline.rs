@@ -1,7 +1,8 @@
 //! Saga, outbox, remote answers, ledger and people, in one order of time.
 
+use evenkeel_core::finding::Finding;
 use evenkeel_core::saga::LogLine;
-use evenkeel_domain::{Amount, State};
+use evenkeel_domain::{Amount, Cause, State};
 use evenkeel_protocol::{Incident, Moment};
 
 use super::{Facts, Message};
@@ -33,9 +34,22 @@ pub(super) fn timeline(facts: &Facts) -> Vec<Moment> {
     // The sort is stable, so within one transaction a cause comes before its effects.
     let watched = facts.watched.iter().flat_map(|watched| watched.moments());
     let mut moments: Vec<_> = watched.chain(people).chain(steps).chain(entries).chain(messages).collect();
-    moments.extend(facts.differences.iter().flat_map(|it| it.moments()));
+    moments.extend(facts.money.checks.iter().filter_map(|check| {
+        Some(Moment {
+            at: check.answered_at?,
+            incident: Incident::Answered { remote: check.lane.clone(), happening: check.happening? },
+        })
+    }));
+    moments.extend(facts.findings.iter().filter(|found| found.content.cause != Cause::Contradicted).flat_map(finding));
     moments.sort_by_key(|moment| moment.at);
     moments
+}
+
+fn finding(Finding { content, since, finished_at, abandoned, .. }: &Finding) -> impl Iterator<Item = Moment> {
+    let (cause, label) = (content.cause, content.label.clone());
+    let closed = finished_at
+        .map(|at| Moment { at, incident: Incident::Closed { cause, label: label.clone(), abandoned: *abandoned } });
+    [Moment { at: *since, incident: Incident::Found { cause, label } }].into_iter().chain(closed)
 }
 
 fn step(saga: &str, line: LogLine) -> Moment {

@@ -1,16 +1,18 @@
 //! A case's records as the UI is given them.
 
+use evenkeel_core::finding::{Content, Finding};
 use evenkeel_core::ledger::Entry;
 use evenkeel_core::outbox::Delivery;
 use evenkeel_core::saga::attestation::{About, Attestation};
 use evenkeel_core::saga::{LogLine, Mark, Run};
-use evenkeel_domain::{Amount, Refusal, State, Timestamp};
+use evenkeel_domain::{Amount, Cause, Refusal, State, Timestamp};
 use evenkeel_orders::Placed;
 use evenkeel_protocol::{
-    AttestationView, Deed, DeliveryView, Difference, EntryView, LineView, Offer, OrderView, Role, SagaView, StepState,
-    StepView,
+    AttestationView, Deed, DeliveryView, Difference, EntryView, FindingView, LineView, Offer, OrderView, Role,
+    SagaView, StepState, StepView,
 };
 
+use super::Facts;
 use crate::{action, mask};
 
 /// Makes offers for one person. It asks the same checks that an action will.
@@ -39,21 +41,6 @@ impl Offers {
         Offer { left: Some(Amount::new(entry.amount.abs() - entry.returned, &entry.unit)), ..offer }
     }
 
-    /// A refund, a refund made elsewhere, and a correction, if the entry is the checkout's payment.
-    pub fn on_money(&self, payment: &Entry, checkout: Option<&Run>) -> Vec<Offer> {
-        let is_its_payment =
-            |run: &&Run| payment.money && payment.original_id.is_none() && payment.saga_id.as_ref() == Some(&run.id);
-        let Some(checkout) = checkout.filter(is_its_payment).filter(|_| payment.left() > 0) else { return Vec::new() };
-        let (entry, correctable) = (payment.id, evenkeel_orders::correctable(payment, Some(checkout)).err());
-        let deeds = [
-            (Deed::RefundOrder { entry, amount: None }, evenkeel_orders::refundable(checkout, payment, 1).err()),
-            (Deed::RefundedElsewhere { entry, amount: None, evidence: String::new() }, correctable.clone()),
-            (Deed::Correct { entry, amount: None, evidence: String::new() }, correctable),
-        ];
-        let (version, left) = (payment.returned + payment.reserved, Amount::new(payment.left(), &payment.unit));
-        deeds.map(|(deed, refusal)| Offer { left: Some(left.clone()), ..self.offer(deed, version, refusal) }).into()
-    }
-
     pub fn write_off(&self, what: Difference, version: i64, refusal: Option<Refusal>) -> Offer {
         self.offer(Deed::WriteOff { what }, version, refusal)
     }
@@ -68,7 +55,6 @@ impl Offers {
                 | Deed::GoOn { .. }
                 | Deed::Reopen { .. }
                 | Deed::Attest { .. }
-                | Deed::RefundOrder { .. }
                 | Deed::Refund { .. }
         );
         let contradicted = (self.is_contradicted && sets_it_moving).then_some(Refusal::Contradicted);
@@ -135,7 +121,9 @@ pub(super) fn delivery(delivery: &Delivery, offers: &Offers) -> DeliveryView {
     }
 }
 
-pub(super) fn attestation(it: &Attestation, offers: &Offers) -> AttestationView {
+pub(super) fn attestation(it: &Attestation, facts: &Facts, offers: &Offers) -> AttestationView {
+    let is_its =
+        |found: &&Finding| found.content.cause == Cause::Contradicted && found.content.row.key == it.id.to_string();
     AttestationView {
         step: it.step.clone(),
         is_of_a_refund: it.claim.is_of_a_refund(),
@@ -144,12 +132,31 @@ pub(super) fn attestation(it: &Attestation, offers: &Offers) -> AttestationView 
         said: it.said.as_ref().map(Into::into),
         claimed: it.claim.amount.clone().filter(|_| it.claim.about != About::Step),
         moved: it.moved().cloned().filter(|_| it.claim.about != About::Step),
-        write_off: (it.state == State::Blocked)
-            .then(|| offers.write_off(Difference::Attestation(it.id), it.version, None)),
+        write_off: facts
+            .open_findings()
+            .find(is_its)
+            .map(|found| offers.write_off(Difference::Finding(found.id), found.version, None)),
     }
 }
 
-pub(super) fn entry(entry: &Entry, checkout: Option<&Run>, offers: &Offers) -> EntryView {
+/// A contradiction is shown with the outcome that it is about.
+pub(super) fn finding(finding: &Finding, facts: &Facts, offers: &Offers) -> Option<FindingView> {
+    let Content { cause, label, amount, risk, evidence, row, .. } = finding.content.clone();
+    let repairs =
+        facts.watched.as_ref().map(|watched| watched.repairs_for(facts, &row, Some(finding), finding.version, offers));
+    let write_off = offers.write_off(Difference::Finding(finding.id), finding.version, None);
+    (cause != Cause::Contradicted).then(|| FindingView {
+        cause,
+        label,
+        amount,
+        risk,
+        evidence,
+        repairs: repairs.unwrap_or_default(),
+        write_off,
+    })
+}
+
+pub(super) fn entry(entry: &Entry, offers: &Offers) -> EntryView {
     EntryView {
         id: entry.id,
         account: mask::account(&entry.account),
@@ -157,6 +164,5 @@ pub(super) fn entry(entry: &Entry, checkout: Option<&Run>, offers: &Offers) -> E
         returned: entry.returned,
         original: entry.original_id,
         compensate: offers.on_entry(entry),
-        on_money: offers.on_money(entry, checkout),
     }
 }

@@ -23,6 +23,7 @@ pub(super) async fn matching(tx: &mut Tx<'_>, filter: &Filter) -> Result<Sql> {
         unmapped,
         assignee,
         snoozed,
+        by_case: _,
     } = filter;
     for name in [source, flow, step, assignee].into_iter().flatten().filter(|name| !name.is_empty()) {
         valid::text("name", name, 3 * valid::KEY_BYTES)?;

@@ -62,3 +62,20 @@ pub(crate) async fn at_risk_since(tx: &mut Tx<'_>, times: &Range<Timestamp>) -> 
         "WHERE stuck = 1 AND risk IS NOT NULL AND amount > 0 AND since >= ? AND since < ? GROUP BY unit ORDER BY unit";
     tx.all(select.then(sql!(these, times.start, times.end))).await
 }
+
+/// How many cases have a stuck record, and how many of them have money at risk. A row that is only counted is one.
+pub(crate) async fn stuck_cases(tx: &mut Tx<'_>, tallies: &[Tally]) -> Result<(i64, i64)> {
+    if !tallies.iter().any(|tally| tally.stuck) {
+        return Ok((0, 0));
+    }
+    let count = |condition| {
+        format!(
+            "CAST(COUNT(DISTINCT CASE WHEN {condition} THEN {} END)
+                  + COALESCE(SUM(CASE WHEN {condition} AND case_key IS NULL THEN weight END), 0) AS [bigint])",
+            super::CASE
+        )
+    };
+    let select = Sql::from(format!("SELECT {}, {}", count("1 = 1"), count("risk IS NOT NULL")));
+    let select = select.then(open_records(tx).await?);
+    tx.one(select.then("WHERE stuck = 1")).await
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use evenkeel_core::db::Sql;
 use evenkeel_core::{Result, Tx, sql};
 use evenkeel_domain::{Amount, Timestamp};
-use evenkeel_orders::Correction;
+use evenkeel_payments::kind;
 use evenkeel_protocol::Compensations;
 
 fn entries(times: &Range<Timestamp>) -> Sql {
@@ -15,12 +15,13 @@ fn entries(times: &Range<Timestamp>) -> Sql {
 /// What was paid, less what turned out never to have been taken, and what was refunded. A watched order's payment is
 /// booked only with its first refund, so it is not among what was paid then.
 pub(super) async fn moved(tx: &mut Tx<'_>, times: &Range<Timestamp>) -> Result<(Vec<Amount>, Vec<Amount>)> {
-    let correction = Correction::NeverTaken.kind();
     let select = sql!(
         "SELECT unit, CAST(SUM(CASE WHEN kind = ? OR (original_id IS NULL AND saga_id IS NOT NULL) THEN amount ELSE 0 END) AS [bigint]),
-                CAST(SUM(CASE WHEN kind <> ? AND original_id IS NOT NULL THEN -amount ELSE 0 END) AS [bigint])",
-        correction,
-        correction
+                CAST(SUM(CASE WHEN kind NOT IN (?, ?, ?) AND original_id IS NOT NULL THEN -amount ELSE 0 END) AS [bigint])",
+        kind::CORRECTION,
+        kind::CORRECTION,
+        kind::CHARGEBACK,
+        kind::CHARGEBACK_REVERSED
     );
     let rows: Vec<(String, i64, i64)> =
         tx.all(select.then(entries(times)).then("AND money = 1 GROUP BY unit ORDER BY unit")).await?;

@@ -16,7 +16,7 @@ pub(super) async fn most_stuck(tx: &mut Tx<'_>, times: &Range<Timestamp>) -> Res
 pub(super) async fn findings(tx: &mut Tx<'_>, times: &Range<Timestamp>) -> Result<Vec<Found>> {
     tx.all(sql!(
         "SELECT source, cause, label, COUNT(*) AS found, COUNT(CASE WHEN finished_at IS NULL AND written_off = 0 THEN 1 END) AS still_open
-         FROM ek_findings [by ek_findings_time] WHERE since >= ? AND since < ?
+         FROM ek_findings [by ek_findings_time] WHERE since >= ? AND since < ? AND cause <> 'contradicted'
          GROUP BY source, cause, label ORDER BY found DESC, source, cause, label LIMIT 50",
         times.start,
         times.end

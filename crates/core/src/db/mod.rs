@@ -32,7 +32,7 @@ pub use self::caller::CallerTransaction;
 pub use self::condition::Condition;
 pub use self::connect::Access;
 pub use self::dialect::Engine;
-pub use self::migrate::SCHEMA_VERSION;
+pub use self::migrate::{MigrationProgress, SCHEMA_VERSION};
 pub use self::privileges::{Account, Privileges};
 pub use self::rows::Rows;
 pub use self::settings::PoolSettings;

@@ -65,6 +65,30 @@ pub async fn correct(tx: &mut Tx<'_>, correction: &Compensation<'_>) -> Result<C
     append(tx, correction, is_payment).await
 }
 
+/// Puts back part of what was compensated of a money entry, because the provider has the money again: a refund has
+/// failed after it had succeeded, or a chargeback was reversed.
+pub async fn reinstate(tx: &mut Tx<'_>, entry: i64, kind: &str, request: &str, amount: i64) -> Result<i64> {
+    valid::number("amount", amount, 1)?;
+    let original = super::entry(tx, entry).await?;
+    let original = lock_counter(tx, original).await?;
+    if !original.money || original.original_id.is_some() {
+        return Err(Refusal::NotMoney.into());
+    } else if amount > original.returned {
+        return Err(Refusal::ExceedsEntry { left: original.returned }.into());
+    }
+    count(tx, &original, -amount, 0).await?;
+    let posting = Posting { is_debit: original.amount < 0, ..opposite(&original, amount) };
+    super::post(tx, &posting.because(kind, request)).await
+}
+
+/// Makes or releases a reservation outside a saga's own bookkeeping.
+pub async fn reserve_now(tx: &mut Tx<'_>, how: Reservation, entry: i64, amount: i64) -> Result<()> {
+    let mut batch = Batch::default();
+    let reserving = Reserving { how, entry, amount, saga_id: String::new(), reference: String::new() };
+    reserve(tx, vec![reserving], &mut batch).await?;
+    batch.write(tx).await
+}
+
 async fn append(
     tx: &mut Tx<'_>,
     compensation: &Compensation<'_>,

@@ -24,7 +24,7 @@ use evenkeel_domain::{Amount, Problem, Refusal, State, Timestamp};
 use serde::Deserialize;
 
 pub(crate) use self::batch::Batch;
-pub use self::compensation::{Compensated, Compensation, Reservation, compensate, correct};
+pub use self::compensation::{Compensated, Compensation, Reservation, compensate, correct, reinstate, reserve_now};
 pub(crate) use self::compensation::{Reserving, reserve, return_held};
 use crate::db::{Rows, Sql};
 use crate::{Result, Tx, args, sql, valid};
@@ -178,6 +178,27 @@ pub async fn entry(tx: &mut Tx<'_>, id: i64) -> Result<Entry> {
 /// An order's entries, oldest first.
 pub async fn entries_about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Entry>> {
     entries(tx, sql!("e.subject = ?", subject)).await
+}
+
+/// All of an account's entries, oldest first. It is for an account that has few, such as a payment's.
+pub async fn entries_of(tx: &mut Tx<'_>, account: &str) -> Result<Vec<Entry>> {
+    entries(tx, sql!("e.account = ?", account)).await
+}
+
+/// The next money entries that were booked before `until`, after the one with this time and id.
+pub async fn money_between(
+    tx: &mut Tx<'_>,
+    (at, id): (Timestamp, i64),
+    until: Timestamp,
+    limit: i64,
+) -> Result<Vec<Entry>> {
+    let select = "SELECT id FROM ek_entries [by ek_entries_time]
+                  WHERE created_at >= ? AND created_at < ? AND (created_at > ? OR id > ?) AND money = 1
+                  ORDER BY created_at, id LIMIT ?";
+    let ids: Vec<(i64,)> = tx.all(sql!(select, at, until, at, id, limit)).await?;
+    let mut entries = entries(tx, sql!("e.id IN").list(ids.iter().map(|(id,)| id))).await?;
+    entries.sort_by_key(|entry| (entry.created_at, entry.id));
+    Ok(entries)
 }
 
 async fn entries(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Entry>> {

@@ -6,7 +6,7 @@ use evenkeel_domain::{Action, Answer, Cause, Direction, Fault, Happening, Receip
 
 use super::log::{Log, Note};
 use super::rules::{self, Verdict};
-use super::{Books, Knowledge, Mark, Run, Saga, Word, attestation};
+use super::{Books, Knowledge, Mark, Movement, MovementOutcome, Run, Saga, Word, attestation};
 use crate::db::Value;
 use crate::ledger::{self, Batch, Reserving};
 use crate::outbox::{self, Message};
@@ -75,10 +75,14 @@ pub(super) struct Writes {
     /// The subject and reference of each step that was undone.
     undone: Vec<(String, String)>,
     attestations: Vec<Vec<Value>>,
+    movements: Vec<Movement>,
 }
 
 impl Writes {
-    pub async fn write(mut self, tx: &mut Tx<'_>) -> Result<()> {
+    pub async fn write(mut self, tx: &mut Tx<'_>, saga: &impl Saga) -> Result<()> {
+        if !self.movements.is_empty() {
+            saga.moved(tx, &self.movements).await?;
+        }
         self.log.write(tx).await?;
         attestation::insert(tx, self.attestations).await?;
         outbox::enqueue(tx, &self.messages).await?;
@@ -94,6 +98,25 @@ impl Writes {
         self.reservations.extend(books.reservations);
         books.disputed
     }
+}
+
+/// What a verdict means for the money of the run's step, if it has any.
+fn movement(run: &Run, verdict: &Verdict, detail: Option<&String>) -> Option<MovementOutcome> {
+    let step = run.step();
+    let is_a_refund = run.definition.steps.iter().any(|step| step.returns_money);
+    Some(match verdict {
+        Verdict::Complete(receipt) | Verdict::BookThenUndo(receipt) if step.takes_money => {
+            MovementOutcome::Taken(receipt.clone())
+        }
+        Verdict::Complete(receipt) if step.returns_money => MovementOutcome::Returned(receipt.clone()),
+        Verdict::Fail if step.returns_money => MovementOutcome::Refused(detail.cloned()),
+        Verdict::Block(.., Cause::UndoRefused) if run.is_refunding() => MovementOutcome::Refused(detail.cloned()),
+        Verdict::Undone(reversal) if run.is_refunding() && reversal.amount.is_some() => {
+            MovementOutcome::Returned(reversal.clone())
+        }
+        Verdict::Undone(_) if run.is_refunding() || (is_a_refund && run.position() == 0) => MovementOutcome::Dropped,
+        _ => return None,
+    })
 }
 
 pub(super) struct Advance<'a, S: Saga> {
@@ -115,6 +138,8 @@ impl<S: Saga> Advance<'_, S> {
             Outcome::Backward(undo) => rules::backward(run.knowledge(), run.current().receipt.is_some(), undo),
         };
         let (action, mut happening, detail) = outcome.summary();
+        let moved = movement(run, &verdict, detail.as_ref());
+        self.writes.movements.extend(moved.map(|outcome| Movement::new(run, outcome, run.progress.word.is_some())));
         if let Some(word) = run.progress.word.take() {
             happening = if word.took_effect { Happening::Affirmed } else { Happening::Denied };
             run.progress.was_attested = true;

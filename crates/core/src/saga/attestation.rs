@@ -2,11 +2,12 @@
 //!
 //! A run is always locked before any of its attestations.
 
-use evenkeel_domain::{Amount, Answer, Direction, Receipt, Reference, Refusal, Risk, State, Timestamp};
+use evenkeel_domain::{Amount, Answer, Cause, Direction, Receipt, Reference, Refusal, Risk, RowId, State, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Run, Word, store};
 use crate::db::{Rows, Sql, Value};
+use crate::finding::{self, Changes, Content};
 use crate::{Result, Tx, args, sql};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,6 +67,12 @@ impl Claim {
             remote_id: run.remote_id(position).cloned(),
         }
     }
+
+    /// How its money is at risk if it is contradicted.
+    fn risk(&self) -> Risk {
+        if self.is_of_a_refund() && self.took_effect { Risk::Owed } else { Risk::Unconfirmed }
+    }
+
     pub fn is_of_a_refund(&self) -> bool {
         matches!(self.about, About::Refund | About::Reversal)
     }
@@ -129,7 +136,6 @@ pub(super) fn row(run: &Run, Word { took_effect, amount }: Word, now: Timestamp)
 
 fn values(run: &Run, claim: &Claim, now: Timestamp) -> Result<Vec<Value>> {
     let step = &run.definition.steps[claim.position];
-    let risk = if claim.is_of_a_refund() && claim.took_effect { Risk::Owed } else { Risk::Unconfirmed };
     let (value, unit) = claim.amount.clone().map(|amount| (amount.value, amount.unit)).unzip();
     let (body, lane) = (serde_json::to_string(claim)?, run.definition.lane(step));
     Ok(args![
@@ -139,7 +145,7 @@ fn values(run: &Run, claim: &Claim, now: Timestamp) -> Result<Vec<Value>> {
         step.name,
         value,
         unit,
-        value.map(|_| risk),
+        value.map(|_| claim.risk()),
         State::Waiting,
         now,
         now,
@@ -166,18 +172,49 @@ pub async fn about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Attestation>> {
     Ok(all)
 }
 
-/// Ends one, unless it has changed since `version`. Only one that is contradicted is written off. Returns it as it was.
-pub async fn close(tx: &mut Tx<'_>, id: i64, version: i64, state: State) -> Result<Attestation> {
+/// Ends one that is not finished, because the books have been put right or its finding has been written off.
+pub async fn close(tx: &mut Tx<'_>, id: i64, state: State) -> Result<()> {
     let attestation = select(tx, sql!("id = ? [lock]", id)).await?.pop().ok_or(Refusal::NoSuchRecord)?;
-    if attestation.version != version {
-        return Err(Refusal::Stale.into());
-    } else if attestation.state != State::Blocked && (state == State::WrittenOff || attestation.state.is_finished()) {
-        return Err(Refusal::NotBlocked.into());
+    if attestation.state.is_finished() {
+        return Err(Refusal::Finished.into());
     }
     let update =
         "UPDATE ek_attestations SET state = ?, since = ?, finished_at = ?, version = version + 1, due_at = NULL,
                   lease = NULL WHERE id = ?";
-    tx.execute(sql!(update, state, tx.now(), tx.now(), id)).await.map(|_| attestation)
+    tx.execute(sql!(update, state, tx.now(), tx.now(), id)).await?;
+    close_finding(tx, &attestation).await
+}
+
+/// Until the case is reviewed, its money is at risk here only if its saga, which would count it, has finished.
+pub(super) async fn open_finding(tx: &mut Tx<'_>, attestation: &Attestation, run: &Run) -> Result<()> {
+    let Attestation { id, subject, step, claim, .. } = attestation;
+    let others = finding::unfinished_in(tx, &[subject]).await?;
+    let is_counted = !run.state.is_finished() || others.iter().any(|other| other.content.at_risk > 0);
+    let mut changes = Changes::default();
+    changes.open(Content {
+        case: subject.clone(),
+        row: RowId::new("", &run.definition.name, &id.to_string()),
+        cause: Cause::Contradicted,
+        payment: None,
+        label: step.clone(),
+        amount: claim.amount.clone(),
+        risk: claim.amount.as_ref().map(|_| claim.risk()),
+        at_risk: claim.amount.as_ref().filter(|_| !is_counted).map_or(0, |amount| amount.value),
+        evidence: Vec::new(),
+        stuck_at: tx.now(),
+        statement: None,
+    });
+    changes.write(tx).await
+}
+
+pub(super) async fn close_finding(tx: &mut Tx<'_>, Attestation { id, subject, .. }: &Attestation) -> Result<()> {
+    let mut changes = Changes::default();
+    for finding in finding::unfinished_in(tx, &[subject]).await? {
+        if (finding.content.cause, &finding.content.row.key) == (Cause::Contradicted, &id.to_string()) {
+            changes.close(&finding);
+        }
+    }
+    changes.write(tx).await
 }
 
 pub(super) async fn select(tx: &mut Tx<'_>, condition: Sql) -> Result<Vec<Attestation>> {

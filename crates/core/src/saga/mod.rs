@@ -54,6 +54,7 @@ mod choreography;
 mod control;
 mod definition;
 mod log;
+mod movement;
 mod news;
 mod orchestrator;
 mod rules;
@@ -72,12 +73,18 @@ pub use self::choreography::{Choreography, Signals};
 pub use self::control::{Steer, Steered, Word, attest, cancel, reopen, steer};
 pub use self::definition::{Definition, OnFailure, StepSpec};
 pub use self::log::{LogLine, log_of};
+pub use self::movement::{Movement, MovementOutcome};
 pub use self::news::Heard;
 pub use self::orchestrator::Orchestrator;
 pub use self::rules::Knowledge;
 pub use self::run::{Mark, Run};
 pub use self::start::{Declared, Start};
-pub use self::store::{Unreadable, case_of_reference, find, latest_definition, lock, runs_about};
+pub use self::store::{
+    Unreadable, case_of_reference, definitions_named, find, find_all, key_of, latest_definition, lock, lock_all,
+    runs_about, with_references, with_remote_ids,
+};
+use crate::Tx;
+use crate::db::Work;
 
 /// One kind of saga: its steps, and what each of them writes to our own database.
 ///
@@ -95,4 +102,10 @@ pub trait Saga: Send + Sync + 'static {
     /// `step` had taken effect and is now undone. The entries that it posted are compensated without being asked for.
     /// `reversal` is the receipt of a request that undid it, such as a refund, and otherwise empty.
     fn undone(&self, _step: &str, _input: &Self::Input, _reversal: &Receipt, _books: &mut Books) {}
+
+    /// Steps have taken or returned money. Unlike the other methods it may use the database, once for a whole batch of
+    /// runs, before their [`Books`] are written in the same transaction.
+    fn moved<'t>(&'t self, _tx: &'t mut Tx<'_>, _movements: &'t [Movement]) -> Work<'t, ()> {
+        Box::pin(async { Ok(()) })
+    }
 }

@@ -54,7 +54,7 @@ impl<S: Saga> Declared<S> {
             .apply(&outcome, None)?;
         let whole = tx.begin_whole();
         store::update(tx, &[run]).await?;
-        writes.write(tx).await?;
+        writes.write(tx, self.saga()).await?;
         tx.end_whole(whole);
         Ok(Heard::Understood)
     }

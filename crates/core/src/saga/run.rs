@@ -202,6 +202,8 @@ impl Run {
         match (self.direction, self.taken()) {
             _ if self.state.is_finished() || self.cause == Cause::TooLate => None,
             (Direction::Forward, _) if self.step().returns_money => Some(Risk::Owed),
+            // A payment of the wrong amount can only be given back.
+            (Direction::Forward, Some(_)) if self.current().mark == Mark::Disputed => Some(Risk::Owed),
             (Direction::Forward, Some(_)) => Some(Risk::Undelivered),
             (Direction::Backward, Some(_)) => Some(Risk::Owed),
             (_, None) => at_payment.then_some(Risk::Unconfirmed),
@@ -251,7 +253,6 @@ impl Run {
             receipt: self.current().receipt.clone(),
             remote_id: self.remote_id(self.position()).cloned(),
             gave_params: self.current().gave_params,
-            said_paid_for: None,
             repeated: self.knowledge() != Knowledge::Nothing,
             correlation_id: self.correlation_id.clone(),
             traceparent: self.traceparent.clone(),

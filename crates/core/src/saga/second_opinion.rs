@@ -112,6 +112,11 @@ impl Opinion {
             None if age > ASKED_FOR => State::Undone,
             None => State::Waiting,
         };
+        match (*before == State::Blocked, state == State::Blocked) {
+            (false, true) => attestation::open_finding(tx, &self.attestation, &run).await?,
+            (true, false) => attestation::close_finding(tx, &self.attestation).await?,
+            _ => {}
+        }
         if run.version != version {
             store::update(tx, &[run]).await?;
         }

@@ -110,7 +110,7 @@ impl<S: Saga> Declared<S> {
             let key = Vec::from_iter(runs.iter().map(|new| new.key)).join(" or ");
             return Err(Refusal::AlreadyExists { key }.into());
         }
-        writes.write(tx).await?;
+        writes.write(tx, self.saga()).await?;
         tx.end_whole(whole);
         Ok(runs.into_iter().map(|new| new.run.id).collect())
     }

@@ -12,6 +12,7 @@ use crate::db::{Rows, Sql, Value};
 use crate::{Error, Result, Tx, args, sql};
 
 const MOST_RUNS_READ: i64 = 100;
+const KEYS_PER_STATEMENT: usize = 1000;
 
 /// The id, and every column that changes as a run goes on.
 macro_rules! changing_columns {
@@ -109,6 +110,63 @@ pub async fn find(tx: &mut Tx<'_>, name: &str, key: &str) -> Result<Option<Run>>
     one(tx, sql!("saga_key = ? AND name = ?", key, name)).await
 }
 
+/// The runs of the saga `name` for some business keys, as far as they can be read.
+pub async fn find_all(tx: &mut Tx<'_>, name: &str, keys: &[&str]) -> Result<Vec<Run>> {
+    all(tx, sql!("name = ? AND saga_key IN", name), keys).await
+}
+
+/// Those that may have given out one of these references.
+pub async fn with_references(tx: &mut Tx<'_>, name: &str, references: &[&str]) -> Result<Vec<Run>> {
+    // A step's reference is its run's id and two more digits.
+    let ours = references.iter().filter(|reference| reference.len() == crate::id::LENGTH + 2);
+    let ids: Vec<_> = ours.filter_map(|reference| reference.get(..crate::id::LENGTH)).collect();
+    let mut runs = all(tx, sql!("id IN"), &ids).await?;
+    runs.retain(|run| run.definition.name == name);
+    Ok(runs)
+}
+
+/// Those to which a remote has given one of these numbers, each with that number.
+pub async fn with_remote_ids(tx: &mut Tx<'_>, name: &str, numbers: &[&str]) -> Result<Vec<(String, Run)>> {
+    let mut found = Vec::<(String, String)>::new();
+    for table in ["ek_saga_log", "ek_attestations"] {
+        let select = sql!(format!("SELECT remote_id, saga_id FROM {table} [by {table}_remote] WHERE remote_id IN"));
+        for numbers in numbers.chunks(KEYS_PER_STATEMENT) {
+            found.extend(tx.all(select.clone().list(numbers)).await?);
+        }
+    }
+    let runs = all(tx, sql!("id IN"), &Vec::from_iter(found.iter().map(|(_, id)| id.as_str()))).await?;
+    let runs: HashMap<_, _> = runs.iter().filter(|run| run.definition.name == name).map(|run| (&run.id, run)).collect();
+    Ok(found.iter().filter_map(|(number, id)| Some((number.clone(), (*runs.get(id)?).clone()))).collect())
+}
+
+/// `condition` ends in an `IN`.
+async fn all(tx: &mut Tx<'_>, condition: Sql, values: &[&str]) -> Result<Vec<Run>> {
+    let (mut runs, mut definitions) = (Vec::new(), Definitions::default());
+    for values in values.chunks(KEYS_PER_STATEMENT) {
+        let rows = rows(tx, condition.clone().list(values)).await?;
+        definitions.load(tx, &rows).await?;
+        runs.extend(rows.iter().filter_map(|row| Some(definitions.decode(row).ok()?.seen_at(tx.now()))));
+    }
+    Ok(runs)
+}
+
+/// Keeps the runs for some business keys from changing until the transaction ends.
+pub async fn lock_all(tx: &mut Tx<'_>, name: &str, keys: &[&str]) -> Result<()> {
+    for keys in keys.chunks(KEYS_PER_STATEMENT) {
+        let select = sql!("SELECT id FROM ek_sagas [by ek_sagas_key] WHERE name = ? AND saga_key IN", name).list(keys);
+        let ids: Vec<(String,)> = tx.all(select).await?;
+        if !ids.is_empty() {
+            crate::worker::lease::holders(tx, "ek_sagas", ids.into_iter().map(|(id,)| id).collect()).await?;
+        }
+    }
+    Ok(())
+}
+
+/// The business key of a run.
+pub async fn key_of(tx: &mut Tx<'_>, saga_id: &str) -> Result<Option<String>> {
+    Ok(tx.optional(sql!("SELECT saga_key FROM ek_sagas WHERE id = ?", saga_id)).await?.map(|(key,)| key))
+}
+
 /// The runs in one order's case, oldest first.
 pub async fn runs_about(tx: &mut Tx<'_>, subject: &str) -> Result<Vec<Result<Run, Unreadable>>> {
     let mut rows = rows(tx, sql!("subject = ? LIMIT ?", subject, MOST_RUNS_READ)).await?;
@@ -125,7 +183,7 @@ pub async fn latest_definition(tx: &mut Tx<'_>, name: &str) -> Result<Option<Def
 }
 
 /// Every stored definition of the saga `name` that can be read.
-pub(super) async fn definitions_named(tx: &mut Tx<'_>, name: &str) -> Result<Vec<Definition>> {
+pub async fn definitions_named(tx: &mut Tx<'_>, name: &str) -> Result<Vec<Definition>> {
     let bodies: Vec<(String,)> = tx.all(sql!("SELECT body FROM ek_saga_definitions WHERE name = ?", name)).await?;
     Ok(bodies.iter().filter_map(|(body,)| serde_json::from_str(body).ok()).collect())
 }

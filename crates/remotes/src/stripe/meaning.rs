@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use evenkeel_domain::{Answer, Fault};
+use evenkeel_domain::{Amount, Answer, Fault, Receipt};
 use serde::Deserialize;
 use serde_json::json;
 
-use self::Operation::{Cancel, Create, Read, Refund};
-use crate::provider::{receipt, refused, unforeseen, word};
+use self::Operation::{Cancel, Create, Read, ReadIfAllowed, Refund};
+use crate::provider::{refused, unforeseen, word};
 
 /// Stripe counts these in another smallest part than ISO 4217 does, so an amount would be wrong a hundredfold.
 pub(super) const ODD_CURRENCIES: [&str; 3] = ["ISK", "MGA", "UGX"];
@@ -18,6 +18,8 @@ pub(super) enum Operation {
     Cancel,
     Refund,
     Read,
+    /// Of something that a key which can read payments may have no right to, or that an account may not be offered.
+    ReadIfAllowed,
 }
 
 /// An error that tells something.
@@ -27,6 +29,7 @@ pub(super) enum Told {
     Missing,
     /// The payment is past being cancelled, or has been already.
     MovedOn,
+    NotAllowed,
 }
 
 /// `is_replay` is whether this is the reply that Stripe stored for an earlier call with the same key.
@@ -39,10 +42,11 @@ pub(super) fn of_error(operation: Operation, status: u16, is_replay: bool, body:
         (.., "", _) | (.., "idempotency_error", _) | (.., "idempotency_key_in_use" | "lock_timeout") => {
             Err(Fault::BadReply(what.trim_end().into()))
         }
+        (ReadIfAllowed, 400 | 403, ..) => Ok(Told::NotAllowed),
         // These are answered before the request is begun.
         (_, 401 | 403, ..) => Err(Fault::NotSent(format!("{what}: check the token and its permissions"))),
         (_, 429, ..) => Err(Fault::NotSent(what)),
-        (Read | Cancel, 404, _, "resource_missing") => Ok(Told::Missing),
+        (Read | ReadIfAllowed | Cancel, 404, _, "resource_missing") => Ok(Told::Missing),
         (Cancel, 400, _, "payment_intent_unexpected_state") => Ok(Told::MovedOn),
         (Create | Refund, 400 | 402 | 404, "invalid_request_error" | "card_error", _) => {
             Ok(Told::Refused(if code.is_empty() { message.into() } else { format!("{message} ({code})") }))
@@ -54,22 +58,58 @@ pub(super) fn of_error(operation: Operation, status: u16, is_replay: bool, body:
     }
 }
 
+pub(super) type Metadata = HashMap<String, String>;
+
+/// An object's id, or the object itself if it was expanded.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Expandable<T> {
+    Id(String),
+    Object(T),
+}
+
 #[derive(Deserialize)]
 pub(super) struct Intent {
     pub id: String,
-    status: String,
-    amount_received: Option<i64>,
-    currency: String,
+    pub status: String,
+    pub amount: Option<i64>,
+    pub amount_received: Option<i64>,
+    pub currency: String,
     client_secret: Option<String>,
     #[serde(default)]
-    pub metadata: HashMap<String, String>,
+    pub metadata: Metadata,
+    pub created: Option<i64>,
+    pub description: Option<String>,
+    pub latest_charge: Option<Expandable<Charge>>,
+    pub review: Option<String>,
+    /// Earlier versions of the API name an invoice with the first, and later ones with the second.
+    pub invoice: Option<serde_json::Value>,
+    #[serde(default)]
+    pub payment_details: serde_json::Value,
+}
+
+#[derive(Clone, Deserialize)]
+pub(super) struct Charge {
+    pub id: String,
+    pub payment_intent: Option<String>,
+    pub created: Option<i64>,
+    pub amount_refunded: Option<i64>,
+    pub disputed: Option<bool>,
+}
+
+pub(super) fn money(value: i64, currency: &str) -> Result<Amount, Fault> {
+    let amount = Amount::new(value, currency.to_ascii_uppercase());
+    if ODD_CURRENCIES.contains(&amount.unit.as_str()) {
+        Err(Fault::BadReply(format!("Evenkeel does not read Stripe's amounts in {}", word(currency))))
+    } else if crate::reply::is_money(&amount) {
+        Ok(amount)
+    } else {
+        Err(Fault::BadReply("the reply has an impossible amount or currency".into()))
+    }
 }
 
 fn moved(id: &str, value: Option<i64>, currency: &str) -> Result<Answer, Fault> {
-    if ODD_CURRENCIES.contains(&currency.to_ascii_uppercase().as_str()) {
-        return Err(Fault::BadReply(format!("Evenkeel does not read Stripe's amounts in {}", word(currency))));
-    }
-    receipt(id, value.unwrap_or(-1), currency)
+    Ok(Answer::Succeeded(Receipt { id: Some(id.into()), amount: Some(money(value.unwrap_or(-1), currency)?) }))
 }
 
 impl Intent {
@@ -100,10 +140,13 @@ impl Intent {
 pub(super) struct Repayment {
     pub id: String,
     status: Option<String>,
-    amount: i64,
-    currency: String,
+    pub amount: i64,
+    pub currency: String,
     failure_reason: Option<String>,
-    pub metadata: Option<HashMap<String, String>>,
+    pub metadata: Option<Metadata>,
+    pub created: Option<i64>,
+    pub payment_intent: Option<String>,
+    pub charge: Option<String>,
 }
 
 impl Repayment {

@@ -1,13 +1,18 @@
 //! Stripe's PaymentIntents. An intent is made unconfirmed, so only a customer who is given its secret can pay it.
 
+mod lookup;
 mod meaning;
+mod report;
 mod webhook;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use aws_lc_rs::hmac;
-use evenkeel_domain::{Amount, Answer, Call, Callback, CallbackError, Fault, Headers, Remote};
+use evenkeel_domain::{
+    Amount, Answer, Call, Callback, CallbackError, Fault, Headers, Lookup, LookupResult, Notice, Remote,
+};
 use reqwest::Client;
 use reqwest::header::CONTENT_TYPE;
 use secrecy::{ExposeSecret, SecretString};
@@ -16,7 +21,7 @@ use serde::de::DeserializeOwned;
 use url::{Url, form_urlencoded};
 
 use self::meaning::{Intent, ODD_CURRENCIES, Operation, Repayment, Told};
-use crate::provider::{Charge, Pace, before_sending, parse, refused, word};
+use crate::provider::{Charge, Pace, before_sending, parse, refused};
 use crate::{Line, SetupError, response, unix_now};
 
 /// Stripe may forget an idempotency key after 24 hours, and would then carry a repeat out anew.
@@ -26,7 +31,6 @@ const VERSION: &str = "2026-12-16.endive";
 /// Search has the lowest of Stripe's limits.
 const RATE: u32 = 20;
 const REPLY_BYTES: usize = 2 << 20;
-const SEARCH_LAGS: Duration = Duration::from_hours(1);
 /// These take days to settle. The order would expire meanwhile, and its customer be debited only to be refunded.
 const SLOW_METHODS: [&str; 11] = [
     "acss_debit",
@@ -51,6 +55,8 @@ pub struct Account {
     pub webhook_secret: Option<SecretString>,
     /// The metadata in which a watched shop's intents have its own number.
     pub metadata_key: String,
+    /// Only intents with this metadata are this shop's.
+    pub metadata: BTreeMap<String, String>,
 }
 
 pub struct Stripe {
@@ -59,6 +65,7 @@ pub struct Stripe {
     api_key: SecretString,
     webhook_key: Option<hmac::Key>,
     metadata_key: String,
+    metadata: BTreeMap<String, String>,
     pace: Pace,
 }
 
@@ -70,14 +77,11 @@ struct Details {
     receipt_email: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct List<T> {
-    data: Vec<T>,
-    has_more: bool,
-}
-
 impl Stripe {
-    pub fn new(line: Line<'_>, Account { api_key, webhook_secret, metadata_key }: Account) -> Result<Self, SetupError> {
+    pub fn new(
+        line: Line<'_>,
+        Account { api_key, webhook_secret, metadata_key, metadata }: Account,
+    ) -> Result<Self, SetupError> {
         let begins = |secret: &SecretString, prefix| secret.expose_secret().trim().starts_with(prefix);
         if !begins(&api_key, "sk_") && !begins(&api_key, "rk_") {
             return Err(SetupError::Setting("token", "a secret or restricted key, which begins with sk_ or rk_"));
@@ -87,7 +91,7 @@ impl Stripe {
         let webhook_key =
             webhook_secret.map(|it| hmac::Key::new(hmac::HMAC_SHA256, it.expose_secret().trim().as_bytes()));
         let (client, url) = line.open()?;
-        Ok(Self { client, url, api_key, webhook_key, metadata_key, pace: line.pace(RATE, 1) })
+        Ok(Self { client, url, api_key, webhook_key, metadata_key, metadata, pace: line.pace(RATE, 1) })
     }
 
     async fn call<T: DeserializeOwned>(
@@ -102,7 +106,7 @@ impl Stripe {
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.pop_if_empty().push("v1").extend(path);
         }
-        let mut request = if operation == Operation::Read {
+        let mut request = if matches!(operation, Operation::Read | Operation::ReadIfAllowed) {
             url.set_query(Some(form.as_str()).filter(|form| !form.is_empty()));
             self.client.get(url)
         } else {
@@ -125,48 +129,6 @@ impl Stripe {
         Ok(self.call(Operation::Read, path, query, None).await?.ok())
     }
 
-    /// The id of the call's intent. A watched row's reference may be an intent's id, a charge's, or the shop's own
-    /// number. The search for that lags by up to an hour, so finding nothing proves nothing.
-    async fn locate(&self, call: &Call) -> Result<Option<String>, Fault> {
-        #[derive(Deserialize)]
-        struct Charge {
-            payment_intent: Option<String>,
-        }
-        let reference = call.reference.0.as_str();
-        match (&call.remote_id, reference.split_once('_')) {
-            (Some(id), _) => Ok(Some(id.clone())),
-            (_, Some(("pi", _))) => Ok(Some(reference.into())),
-            (_, Some(("ch" | "py", _))) => match self.read::<Charge>(&["charges", reference], &[]).await? {
-                Some(Charge { payment_intent: None }) => {
-                    Err(Fault::BadReply("the charge has no PaymentIntent, and Evenkeel reads no others".into()))
-                }
-                charge => Ok(charge.and_then(|charge| charge.payment_intent)),
-            },
-            _ => self.search(reference, call.said_paid_for.is_some_and(|it| it < SEARCH_LAGS)).await,
-        }
-    }
-
-    /// A shop may make several intents for one order. If it `is_just_paid`, the one that paid may not be found yet.
-    async fn search(&self, reference: &str, is_just_paid: bool) -> Result<Option<String>, Fault> {
-        let keys = [REFERENCE_KEY, &self.metadata_key];
-        let quoted = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
-        let query = keys.map(|key| format!("metadata[{}]:{}", quoted(key), quoted(reference))).join(" OR ");
-        let asked = [("query", &*query), ("limit", "100")];
-        let found = self.read::<List<Intent>>(&["payment_intents", "search"], &asked).await?;
-        // The search ignores letter case.
-        let is_it = |it: &Intent| keys.iter().any(|key| it.metadata.get(*key).is_some_and(|it| it == reference));
-        let (paid, others): (Vec<_>, Vec<_>) =
-            found.into_iter().flat_map(|list| list.data).filter(is_it).partition(Intent::is_paid);
-        match paid.as_slice() {
-            [] if is_just_paid => Ok(None),
-            [] => Ok(others.into_iter().min_by_key(Intent::is_cancelled).map(|intent| intent.id)),
-            [only] => Ok(Some(only.id.clone())),
-            [one, other, ..] => {
-                Err(Fault::BadReply(format!("it was paid twice, by {} and {}", word(&one.id), word(&other.id))))
-            }
-        }
-    }
-
     async fn state_of(&self, id: &str, call: &Call) -> Result<Answer, Fault> {
         match self.read::<Intent>(&["payment_intents", id], &[]).await? {
             Some(intent) => intent.answer(),
@@ -185,7 +147,7 @@ fn outcome<T>(reply: Result<T, Told>, answer: fn(&T) -> Result<Answer, Fault>) -
     match reply {
         Ok(object) => answer(&object),
         Err(Told::Refused(reason)) => Ok(refused(reason)),
-        Err(Told::Missing | Told::MovedOn) => Err(no_such_intent()),
+        Err(Told::Missing | Told::MovedOn | Told::NotAllowed) => Err(no_such_intent()),
     }
 }
 
@@ -212,7 +174,7 @@ impl Remote for Stripe {
     }
 
     async fn status(&self, call: &Call) -> Result<Answer, Fault> {
-        match self.locate(call).await? {
+        match self.intent_of(call).await? {
             Some(id) => self.state_of(&id, call).await,
             None => Ok(Answer::NotFound),
         }
@@ -220,7 +182,7 @@ impl Remote for Stripe {
 
     /// It has no key, or a cancellation that came too early would be answered from the store for a day.
     async fn cancel(&self, call: &Call) -> Result<Answer, Fault> {
-        let Some(id) = self.locate(call).await? else { return Ok(Answer::NotFound) };
+        let Some(id) = self.intent_of(call).await? else { return Ok(Answer::NotFound) };
         match self.call(Operation::Cancel, &["payment_intents", &id, "cancel"], &[], None).await? {
             Err(Told::MovedOn) => self.state_of(&id, call).await,
             reply => outcome(reply, Intent::answer),
@@ -228,35 +190,36 @@ impl Remote for Stripe {
     }
 
     async fn refund(&self, call: &Call, amount: &Amount) -> Result<Answer, Fault> {
-        let id = self.locate(call).await.and_then(|id| id.ok_or_else(no_such_intent)).map_err(before_sending)?;
+        let id = self.intent_of(call).await.and_then(|id| id.ok_or_else(no_such_intent)).map_err(before_sending)?;
         let (value, key) = (amount.value.to_string(), &*call.undo_reference.0);
         let [payment, refund] = [REFERENCE_KEY, REFUND_KEY].map(|key| format!("metadata[{key}]"));
         let fields = [("payment_intent", &*id), ("amount", &value), (&payment, &call.reference.0), (&refund, key)];
         outcome(self.call(Operation::Refund, &["refunds"], &fields, Some(key)).await?, Repayment::answer)
     }
 
-    /// Unlike a search, a list is up to date.
     async fn refund_status(&self, call: &Call) -> Result<Answer, Fault> {
-        let (id, mut after) = (self.locate(call).await?.ok_or_else(no_such_intent)?, None::<String>);
-        let is_it = |it: &&Repayment| it.metadata.iter().any(|it| it.get(REFUND_KEY) == Some(&call.undo_reference.0));
-        loop {
-            let mut query = vec![("payment_intent", &*id), ("limit", "100")];
-            query.extend(after.as_deref().map(|last| ("starting_after", last)));
-            let List::<Repayment> { mut data, has_more } =
-                self.read(&["refunds"], &query).await?.ok_or_else(no_such_intent)?;
-            if let Some(refund) = data.iter().find(is_it) {
-                return refund.answer();
-            }
-            match data.pop().filter(|_| has_more) {
-                Some(last) => after = Some(last.id),
-                None => return Ok(Answer::NotFound),
-            }
-        }
+        let id = self.intent_of(call).await?.ok_or_else(no_such_intent)?;
+        let refunds = self.list::<Repayment>("refunds", &id, |refund| &refund.id).await?;
+        let refunds = refunds.ok_or_else(|| {
+            Fault::NotSent("the refunds cannot be listed: check the token and its permissions".into())
+        })?;
+        let is_it = |refund: &&Repayment| {
+            refund.metadata.iter().any(|metadata| metadata.get(REFUND_KEY) == Some(&call.undo_reference.0))
+        };
+        refunds.iter().find(is_it).map_or(Ok(Answer::NotFound), Repayment::answer)
+    }
+
+    async fn payments(&self, lookup: &Lookup) -> Result<LookupResult, Fault> {
+        self.look_up(lookup).await
     }
 
     fn callback(&self, header: Headers<'_>, body: &[u8]) -> Result<Option<Callback>, CallbackError> {
+        Ok(self.notice(header, body)?.callback)
+    }
+
+    fn notice(&self, header: Headers<'_>, body: &[u8]) -> Result<Notice, CallbackError> {
         match self.webhook_key.as_ref().zip(header("stripe-signature")) {
-            Some((key, header)) if webhook::is_signed(key, &header, body, unix_now()) => webhook::read(body),
+            Some((key, header)) if webhook::is_signed(key, &header, body, unix_now()) => self.read_event(body),
             _ => Err(CallbackError::Unsigned),
         }
     }

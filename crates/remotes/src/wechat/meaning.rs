@@ -1,6 +1,6 @@
 //! What each of WeChat Pay's statuses and errors means. Whatever is not here leaves the outcome unknown.
 
-use evenkeel_domain::{Answer, Fault};
+use evenkeel_domain::{Answer, Fault, Total};
 use serde::Deserialize;
 
 use self::Operation::{Bill, Close, Create, Query, QueryRefund, Refund};
@@ -80,6 +80,11 @@ fn moved(id: Option<&String>, amount: Option<&Money>, value: fn(&Money) -> Optio
 }
 
 impl Transaction {
+    /// WeChat Pay says that there is a refund, and not of how much.
+    pub fn refunds(&self) -> Total {
+        if self.trade_state == "REFUND" { Total::Some } else { Total::Sum(0) }
+    }
+
     pub fn answer(&self) -> Result<Answer, Fault> {
         match self.trade_state.as_str() {
             // REFUND is a payment that someone has since begun to refund.

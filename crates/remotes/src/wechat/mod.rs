@@ -8,7 +8,10 @@ mod prepay;
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use evenkeel_domain::{Amount, Answer, Call, Callback, CallbackError, Fault, Headers, Receipt, Reference, Remote};
+use evenkeel_domain::{
+    Amount, Answer, Call, Callback, CallbackError, Fault, Headers, Lookup, LookupResult, Receipt, Reference, Remote,
+    Total,
+};
 use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE};
 use reqwest::{Client, Method, RequestBuilder, StatusCode};
 use secrecy::SecretString;
@@ -121,6 +124,18 @@ impl WeChatPay {
         if is_success { Ok(Ok(body)) } else { meaning::of_error(operation, status.as_u16(), &body).map(Err) }
     }
 
+    async fn query(&self, call: &Call) -> Result<(Answer, Total), Fault> {
+        let number = out_trade_no(call)?;
+        let url = self.address(&["pay", "transactions", "out-trade-no", number], &[("mchid", &self.mchid)]);
+        let mut refunds = Total::Unknown;
+        let answer = read(self.call(Operation::Query, url, None).await?, |body| {
+            let transaction: Transaction = parse(body)?;
+            refunds = transaction.refunds();
+            Ok((transaction.out_trade_no == number, transaction.answer()))
+        })?;
+        Ok((answer, refunds))
+    }
+
     async fn answer_to(&self, told: Told, call: &Call) -> Result<Answer, Fault> {
         match told {
             Told::Answer(answer) => Ok(answer),
@@ -179,10 +194,12 @@ impl Remote for WeChatPay {
     }
 
     async fn status(&self, call: &Call) -> Result<Answer, Fault> {
-        let number = out_trade_no(call)?;
-        let url = self.address(&["pay", "transactions", "out-trade-no", number], &[("mchid", &self.mchid)]);
-        let reply = self.call(Operation::Query, url, None).await?;
-        read(reply, |body| parse(body).map(|it: Transaction| (it.out_trade_no == number, it.answer())))
+        Ok(self.query(call).await?.0)
+    }
+
+    async fn payments(&self, lookup: &Lookup) -> Result<LookupResult, Fault> {
+        let (answer, refunds) = self.query(&lookup.call()).await?;
+        LookupResult::of_answer(&lookup.reference, &answer, refunds, Total::Unknown)
     }
 
     async fn cancel(&self, call: &Call) -> Result<Answer, Fault> {

@@ -15,6 +15,7 @@ use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 pub use self::bill::{BillRow, write_bill};
+use crate::books::Extras;
 use crate::mischief::{Reply, broken, misbehave, outage};
 use crate::{Notice, Operation, Sandbox, Service, Shared, unix_now};
 
@@ -171,7 +172,7 @@ async fn prepay(shared: Arc<Shared>, way: &str, body: &Value) -> Reply {
     let (quirk, way) = (shared.take_quirk(Service::Payments, order_no), way.to_owned());
     misbehave(quirk, async move {
         let is_new = shared.books.find(Service::Payments, &asked.reference).await.map_err(broken)?.is_none();
-        let payment = shared.prepare(asked, quirk).await.map_err(broken)?;
+        let payment = shared.prepare(asked, &Extras::default(), quirk).await.map_err(broken)?;
         let number = payment.number();
         Ok(match (payment.status.as_str(), way.as_str()) {
             ("failed", _) => error(403, "RULE_LIMIT", "card declined"),
@@ -196,7 +197,8 @@ async fn refund(shared: Arc<Shared>, body: &Value) -> Reply {
     };
     let quirk = shared.take_quirk(Service::Refunds, &payment.order_no);
     misbehave(quirk, async move {
-        let refund = shared.carry_out(Service::Refunds, asked, quirk).await.map_err(broken)?;
+        let refund =
+            shared.carry_out(Service::Refunds, asked, &Extras::refund_of(&payment), quirk).await.map_err(broken)?;
         Ok(match refund.status.as_str() {
             "failed" => error(403, "NOT_ENOUGH", "merchant balance too low"),
             _ => signed(200, Some(repayment(&shared, &refund, "status").await?)),
@@ -207,11 +209,10 @@ async fn refund(shared: Arc<Shared>, body: &Value) -> Reply {
 
 async fn transaction(shared: &Shared, payment: &Operation) -> Result<Value, StatusCode> {
     let mut json = json!({"appid": APPID, "mchid": MCHID, "out_trade_no": payment.reference});
+    let story = shared.books.story(payment.id).await.map_err(broken)?;
     json["trade_state"] = json!(match payment.status.as_str() {
-        "succeeded"
-            if shared.books.succeeded(Service::Refunds, &payment.order_no).await.map_err(broken)?.is_empty() =>
-            "SUCCESS",
-        "succeeded" => "REFUND",
+        "succeeded" if story.is_some_and(|story| story.has_accepted_refund()) => "REFUND",
+        "succeeded" => "SUCCESS",
         "pending" => "NOTPAY",
         _ => "CLOSED",
     });
@@ -225,8 +226,7 @@ async fn transaction(shared: &Shared, payment: &Operation) -> Result<Value, Stat
 }
 
 async fn repayment(shared: &Shared, refund: &Operation, status_key: &str) -> Result<Value, StatusCode> {
-    let payment =
-        shared.books.succeeded(Service::Payments, &refund.order_no).await.map_err(broken)?.pop().unwrap_or_default();
+    let payment = shared.books.story_with(refund).await.map_err(broken)?.map(|story| story.payment).unwrap_or_default();
     let status = match refund.status.as_str() {
         "succeeded" => "SUCCESS",
         "pending" => "PROCESSING",

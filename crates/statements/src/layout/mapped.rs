@@ -4,7 +4,7 @@ use chrono_tz::Tz;
 use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Format, RowKind};
 use iso_currency::Currency;
 
-use super::{Entry, Layout, Times, check_total, qualified};
+use super::{Entry, Layout, Times, check_total};
 use crate::Result;
 use crate::cells::{Cells, Header, clean, plain, width};
 use crate::spelling::{self, Spelling};
@@ -154,20 +154,8 @@ impl Layout for Mapped {
             return Ok(Some(Vec::new()));
         }
         let (reference, payment_id) = (cells.number(reference)?, cells.number(payment_id)?);
-        let id = qualified(
-            cells.number(id)?.or(payment_id.clone().filter(|_| kind == RowKind::Payment)),
-            reference.as_ref(),
-        );
-        Ok(Some(vec![Entry {
-            kind,
-            id,
-            reference,
-            payment_id,
-            charge_id: None,
-            is_converted_from: false,
-            amount: Amount::new(value.abs(), unit),
-            at,
-        }]))
+        let id = cells.number(id)?.or(payment_id.clone().filter(|_| kind == RowKind::Payment));
+        Ok(Some(vec![Entry::new(kind, id, [reference, payment_id], Amount::new(value.abs(), unit), at)]))
     }
 
     fn finish(&self) -> Result<bool> {
@@ -175,7 +163,8 @@ impl Layout for Mapped {
     }
 
     /// A file without a single refund may be of a kind that has none.
-    fn lists(&self, payments: Span, all: Span, has_refunds: bool) -> (Times, Times) {
-        (payments.and(spanned(all)), spanned(all).filter(|_| has_refunds))
+    fn lists(&self, payments: Span, all: Span, has_refunds: bool, period: &Times) -> (Times, Times) {
+        let times = period.clone().or(spanned(all));
+        (payments.and(times.clone()), times.filter(|_| has_refunds))
     }
 }

@@ -9,7 +9,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use chrono_tz::Tz;
-use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Format, RowKind, Timestamp};
+use evenkeel_domain::{Amount, ColumnMapping, Flaw, FlawKind, Format, Numbers, Origin, RowKind, Timestamp};
 
 use self::mapped::Mapped;
 pub use self::mapped::check_mapping;
@@ -28,12 +28,35 @@ pub(crate) struct Entry {
     pub kind: RowKind,
     /// The provider's number for this very row.
     pub id: Option<String>,
-    pub reference: Option<String>,
-    pub payment_id: Option<String>,
-    pub charge_id: Option<String>,
+    /// The provider's id for the refund or the dispute, where that is not the row's.
+    pub event_id: Option<String>,
+    pub numbers: Numbers,
+    pub origin: Origin,
     pub amount: Amount,
-    pub is_converted_from: bool,
+    pub is_settled: bool,
     pub at: Moment,
+}
+
+impl Entry {
+    /// Of a file that has the shop's own reference, and one number of the provider's that its API may not know.
+    fn new(
+        kind: RowKind,
+        id: Option<String>,
+        [reference, other_id]: [Option<String>; 2],
+        amount: Amount,
+        at: Moment,
+    ) -> Self {
+        Self {
+            kind,
+            id: qualified(id, reference.as_ref()),
+            event_id: None,
+            numbers: Numbers { reference, payment_id: None, other_id },
+            origin: Origin::default(),
+            amount,
+            is_settled: false,
+            at,
+        }
+    }
 }
 
 /// A row's id with the shop's number, for files in which an id alone may not be unique.
@@ -63,13 +86,24 @@ pub(crate) trait Layout: Send + Sync {
     }
 
     /// The times for which the file lists every payment, and every refund.
-    fn lists(&self, payments: Span, all: Span, has_refunds: bool) -> (Times, Times);
+    /// `period` is the one that its sender gave.
+    fn lists(&self, payments: Span, all: Span, has_refunds: bool, period: &Times) -> (Times, Times);
+
+    /// Whether its sender can say which days it is of.
+    fn takes_a_period(&self) -> bool {
+        true
+    }
+
+    /// How many rows were another store's.
+    fn foreign_rows(&self) -> i64 {
+        0
+    }
 }
 
 #[derive(Clone)]
 enum Any {
     Wechat(wechat::Bill),
-    Stripe(stripe::Export),
+    Stripe(Box<stripe::Export>),
     Mapped(Box<Mapped>),
 }
 
@@ -86,7 +120,7 @@ impl Found {
     pub fn layout(&self) -> Box<dyn Layout> {
         match self.layout.clone() {
             Any::Wechat(layout) => Box::new(layout),
-            Any::Stripe(layout) => Box::new(layout),
+            Any::Stripe(layout) => layout,
             Any::Mapped(layout) => layout,
         }
     }
@@ -104,7 +138,7 @@ fn recognise(header: &Header, hints: &Hints) -> Option<Result<Any>> {
         return Some(Mapped::fit(header, mapping)?.map(|it| Any::Mapped(it.into())));
     }
     let wechat = wechat::Bill::fit(header).map(|it| it.map(Any::Wechat));
-    let stripe = stripe::Export::fit(header, hints.metadata_key.as_deref()).map(|it| it.map(Any::Stripe));
+    let stripe = stripe::Export::fit(header, hints).map(|fit| fit.map(|export| Any::Stripe(export.into())));
     let saved = best_saved(header, &hints.saved).map(|it| it.map(|it| Any::Mapped(it.into())));
     let rank = |it: &Result<Any>| it.as_ref().err().map(|flaw| flaw.kind != FlawKind::TwoMappings);
     [wechat, stripe, saved].into_iter().flatten().min_by_key(rank)

@@ -6,7 +6,7 @@ use chrono_tz::Tz;
 use csv::StringRecord;
 use evenkeel_domain::{FlawKind, Format, RowKind, Timestamp};
 
-use super::{Entry, Layout, Times, check_total, qualified};
+use super::{Entry, Layout, Times, check_total};
 use crate::Result;
 use crate::cells::{Cells, Header, width};
 use crate::spelling::{Spelling, decimals};
@@ -109,16 +109,8 @@ impl Bill {
         let (reference, at) = (cells.number(self.out_trade_no)?, cells.time(self.time)?);
         let mut amount = cells.amount(amount, &currency)?;
         amount.value = amount.value.abs();
-        Ok(vec![Entry {
-            kind,
-            id: qualified(id, reference.as_ref()),
-            reference,
-            payment_id,
-            charge_id: None,
-            is_converted_from: false,
-            amount,
-            at,
-        }])
+        let event_id = id.clone().filter(|_| kind == RowKind::Refund);
+        Ok(vec![Entry { event_id, ..Entry::new(kind, id, [reference, payment_id], amount, at) }])
     }
 }
 
@@ -164,8 +156,12 @@ impl Layout for Bill {
         }
     }
 
+    fn takes_a_period(&self) -> bool {
+        false
+    }
+
     /// A bill is of whole days. Several that were pasted together may have left a day out.
-    fn lists(&self, _: Span, all: Span, _: bool) -> (Times, Times) {
+    fn lists(&self, _: Span, all: Span, _: bool, _: &Times) -> (Times, Times) {
         let day = |at: Timestamp| (at.0 + ZONE_MS).div_euclid(DAY_MS);
         let days = all.and_then(|(first, last)| {
             let (first, last) = match (day(first.at + STRAYS_BY), day(last.at - STRAYS_BY)) {

@@ -74,6 +74,7 @@ fn did(deed: &Deed, effect: &Effect) -> String {
         Deed::Snooze { hours: 0, .. } => return t!("event-woken"),
         Deed::Assign { to: Some(name), .. } | Deed::Pause { name } | Deed::Resume { name } => name.clone(),
         Deed::Snooze { hours, .. } => age(Duration::from_hours((*hours).into())),
+        Deed::Link { .. } => effect.link.as_ref().map(|link| super::case(&link.case)).unwrap_or_default(),
         Deed::Attest { .. } => {
             return t!("did", deed.code(); label = effect.attested.as_ref().map(attested).unwrap_or_default());
         }
@@ -84,7 +85,7 @@ fn did(deed: &Deed, effect: &Effect) -> String {
         (Deed::Compensate { entry, .. }, Some(it), _) => {
             t!("event-compensated", entry = entry.to_string(), change = change(&it.change))
         }
-        (Deed::Refund { .. } | Deed::RefundOrder { .. }, _, Some(money)) => t!("event-refund", money = amount(&money)),
+        (Deed::Refund { .. }, _, Some(money)) => t!("event-refund", money = amount(&money)),
         (_, _, Some(money)) if deed.always_needs_approval() => {
             t!("event-with-money", did = plainly, money = amount(&money))
         }

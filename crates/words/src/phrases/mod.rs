@@ -1,6 +1,7 @@
 //! Chooses the catalogue's message for a code from the back end.
 
 mod events;
+mod money;
 mod statements;
 
 use std::time::Duration;
@@ -9,7 +10,8 @@ use evenkeel_domain::{Amount, Cause, Direction, Happening, Kind, Problem, Record
 use evenkeel_protocol::{Alarm, Alert, Failure, Found, Group, Threshold, TopCause};
 
 pub use self::events::{attested, audit_event, policy_changes};
-pub use self::statements::{discrepancy, flaw, remarks, reservations};
+pub use self::money::{answers, customer, held, item, learnt, mismatch, sums};
+pub use self::statements::{flaw, remarks, reservations};
 use crate::{age, amount, amounts, has, t};
 
 /// A name that the catalogue knows is translated. A shop's own is shown as it is.
@@ -47,7 +49,15 @@ pub fn label(label: &str) -> String {
 
 /// `label` is the rule's, or that of the row's state.
 pub fn finding(cause: Cause, label: &str) -> String {
-    t!("finding", cause.code(); label = self::label(label))
+    match cause {
+        Cause::RuleBroken => self::label(label),
+        Cause::PaidThere | Cause::UnpaidThere | Cause::RefundedHere | Cause::RefundedThere | Cause::RefundMissing
+            if own_label(label).is_some_and(|label| !label.is_empty()) =>
+        {
+            t!("finding-in-state", what = mismatch(cause), label = label)
+        }
+        _ => mismatch(cause),
+    }
 }
 
 /// The cause of a record in a watched source.
@@ -59,13 +69,14 @@ fn watched_cause(kind: Kind, (source, table): (&str, &str), label: &str, cause: 
 }
 
 /// A provider's answer about a payment.
-pub fn said(happening: Happening, money: Option<String>) -> String {
-    money.map_or_else(|| t!("said", happening.code()), |money| t!("said-paid", money = money))
+pub fn said(happening: Happening) -> String {
+    t!("said", happening.code())
 }
 
 pub fn cause(kind: Kind, flow: &str, step_name: &str, direction: Direction, cause: Cause) -> String {
     match kind {
-        _ if cause == Cause::StatementDiffers => t!("on-statement", what = t!("discrepancy", step_name), remote = flow),
+        _ if cause == Cause::StatementDiffers => t!("statement-differed", remote = flow),
+        Kind::Finding if cause.is_a_mismatch() => t!("in-source", what = mismatch(cause), source = flow),
         Kind::Message if flow.is_empty() => t!("message-unrouted"),
         Kind::Message => t!("message-cause", cause.code(); subscription = flow),
         _ => {
@@ -99,7 +110,7 @@ pub fn threshold(Threshold { flow, step: name, pending, .. }: &Threshold) -> Str
 }
 
 pub fn found(Found { source, cause, label, .. }: &Found) -> String {
-    t!("in-source", what = finding(*cause, label), source = source)
+    if source.is_empty() { mismatch(*cause) } else { t!("in-source", what = finding(*cause, label), source = source) }
 }
 
 pub fn top_cause(cause: &TopCause) -> String {

@@ -1,14 +1,10 @@
 //! What there is to say of a statement.
 
-use evenkeel_domain::{Discrepancy, Flaw, FlawKind, Reconciled, Summary};
+use evenkeel_domain::{Flaw, FlawKind, Reconciled, Summary};
 
 use crate::t;
 
 const DAMAGED_NAMED: usize = 3;
-
-pub fn discrepancy(what: Discrepancy) -> String {
-    t!("discrepancy", what.code())
-}
 
 /// Why it was refused, and what to do.
 pub fn flaw(Flaw { kind, line, column, value, expected, columns }: &Flaw) -> String {
@@ -19,7 +15,7 @@ pub fn flaw(Flaw { kind, line, column, value, expected, columns }: &Flaw) -> Str
 
 /// Whatever in a file is not among its plain totals.
 pub fn remarks(summary: &Summary) -> Vec<String> {
-    let Summary { damaged_rows, repeated_rows, other_rows, matchable, .. } = *summary;
+    let Summary { damaged_rows, repeated_rows, other_rows, foreign_rows, matchable, .. } = *summary;
     let named = summary.damaged.iter().take(DAMAGED_NAMED);
     let named: Vec<_> =
         named.map(|(line, number)| t!("remark-number", number = number, line = line.to_string())).collect();
@@ -28,6 +24,7 @@ pub fn remarks(summary: &Summary) -> Vec<String> {
         (!matchable).then(|| flaw(&FlawKind::NothingToMatchOn.into())),
         (repeated_rows > 0).then(|| t!("remark-repeated", n = repeated_rows)),
         (other_rows > 0).then(|| t!("remark-other", n = other_rows)),
+        (foreign_rows > 0).then(|| t!("remark-foreign", n = foreign_rows)),
     ];
     remarks.into_iter().flatten().collect()
 }
@@ -37,7 +34,9 @@ pub fn reservations(Reconciled { summary, known_rows, undated_tables, .. }: &Rec
     let lists_nothing = summary.lists_payments.is_none() && summary.lists_refunds.is_none();
     let remarks = [
         (*known_rows > 0).then(|| t!("remark-known", n = *known_rows)),
-        lists_nothing.then(|| t!("remark-no-period")),
+        summary.lacks_zone.then(|| t!("remark-no-zone")),
+        (lists_nothing && !summary.lacks_zone).then(|| t!("remark-not-covered")),
+        summary.lacks_period.then(|| t!("remark-no-period")),
         (!undated_tables.is_empty()).then(|| t!("remark-undated", tables = undated_tables.join(", "))),
     ];
     remarks.into_iter().flatten().collect()

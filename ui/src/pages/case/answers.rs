@@ -1,23 +1,27 @@
 //! The three answers.
 
 use evenkeel_domain::Refusal;
-use evenkeel_protocol::{Advice, Answers};
-use evenkeel_words::{amount, phrases, t};
+use evenkeel_protocol::{Advice, Answers, Case, MoneyView};
+use evenkeel_words::{phrases, t};
 use leptos::prelude::*;
 
 use crate::action::{About, Actions};
 use crate::app::{Route, use_app};
+use crate::clock;
 use crate::widgets::{Tone, badge};
 
-pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
-    let Answers { situation, safety, advice, step, remote, reference, .. } = answers;
-    let money = answers.amount.as_ref().map(amount).unwrap_or_default();
+pub fn answers(Case { answers, money, .. }: &Case, actions: Actions) -> AnyView {
+    let Answers { safety, advice, reference, .. } = answers;
+    let [happened, is_safe, next] = phrases::answers(answers);
+    let has_gone_back = |money: &&MoneyView| {
+        money.has_unknown_refund
+            || [&money.refunded, &money.refunding, &money.disputed].iter().any(|totals| !totals.is_empty())
+    };
+    let sums = money.as_ref().filter(has_gone_back).map(phrases::sums);
     let (app, working) = (use_app(), answers.working);
     let ahead = answers.ahead.clone().map(|case| {
         view! { <button class="button primary" on:click=move |_| app.go(Route::Case(case.clone()))>{t!("open-earlier")}</button> }
     });
-    let wording = phrases::wording(&answers.saga, step);
-    let happened = t!("situation", situation.code(); saga = &answers.saga, step = wording, kind = step, name = phrases::step(step), label = phrases::label(step), remote = remote, money = money);
     let offer = answers.suggested.as_ref().map(|offer| {
         let why_not = offer.refusal.as_ref().filter(|refusal| **refusal != Refusal::CallInFlight).map(phrases::refusal);
         view! {
@@ -33,16 +37,18 @@ pub fn answers(answers: &Answers, actions: Actions) -> AnyView {
             <section class="card answer">
                 <h2>{t!("question-happened")}</h2>
                 <p>{stressed(&happened)}</p>
+                {sums.map(|sums| view! { <p class="muted">{sums}</p> })}
                 {answers.detail.as_ref().map(|detail| view! { <p class="fine">{t!("last-word", detail = detail)}</p> })}
             </section>
             <section class="card answer">
                 <h2>{t!("question-retry")}</h2>
-                <p>{stressed(&t!("safety", safety.code(); step = wording))}</p>
+                <p>{stressed(&is_safe)}</p>
                 {(*safety == evenkeel_protocol::Safety::SameReferenceOnly).then(|| view! { <code class="muted">{reference.clone()}</code> })}
             </section>
-            <section class="card answer" class:decisive=!matches!(advice, Advice::Nothing | Advice::Wait | Advice::LeaveToShop | Advice::AwaitRepair)>
+            <section class="card answer" class:decisive=!matches!(advice, Advice::Nothing | Advice::Wait | Advice::LeaveToShop | Advice::AwaitRepair | Advice::AwaitRefund)>
                 <h2>{t!("question-next")}</h2>
-                <p>{stressed(&t!("advice", advice.code(); step = wording))}</p>
+                <p>{stressed(&next)}</p>
+                {answers.deadline.map(|at| view! { <strong>{t!("deadline", when = clock::day_and_minute(at))}</strong> })}
                 {offer}
                 {ahead}
             </section>

@@ -2,7 +2,8 @@
 
 mod answers;
 mod attested;
-mod differences;
+mod findings;
+mod money;
 mod offers;
 mod panels;
 mod reveal;
@@ -27,7 +28,7 @@ pub fn case(key: String) -> AnyView {
     let top = case.view(move |case| {
         let waiting = view! { <p class="notice info">{t!("case-proposed", n = case.proposals)}" "<button class="link" on:click=move |_| app.go(Route::Approvals)>{t!("approvals")}</button></p> };
         let diagrams = case.sagas.iter().map(saga::diagram).collect_view();
-        (heading(&case), case.watched.as_ref().map(watched::unread), (case.proposals > 0).then_some(waiting), answers::answers(&case.answers, actions), diagrams)
+        (heading(&case), case.watched.as_ref().map(watched::unread), (case.proposals > 0).then_some(waiting), answers::answers(&case, actions), diagrams)
     });
     // Each part refreshes by itself, around those that a person types in.
     let part =
@@ -45,23 +46,20 @@ pub fn case(key: String) -> AnyView {
 }
 
 fn story(case: &Case, actions: Actions) -> AnyView {
-    let watched = case
-        .watched
-        .as_ref()
-        .map(|it| (watched::findings(it, case.answers.suggested.as_ref(), actions), watched::rows(it, actions)));
+    let suggested = case.answers.suggested.as_ref();
+    let check = case.money.as_ref().and_then(|money| money.check.as_ref());
     (
+        case.money.as_ref().map(|view| money::money(view, suggested, actions)),
         attested::attested(&case.attestations, actions),
-        differences::differences(&case.differences, actions),
-        watched,
+        case.watched.as_ref().map(|view| watched::rows(view, check, actions)),
         timeline::timeline(&case.timeline),
     )
         .into_any()
 }
 
 fn advice(case: &Case, actions: Actions) -> AnyView {
-    let customer = case.answers.customer.as_ref().map(|(line, money)| panels::customer(*line, money.as_ref()));
-    (customer, case.watched.as_ref().map(|it| watched::payments(it, actions)), offers::other_actions(case, actions))
-        .into_any()
+    let findings = findings::findings(&case.findings, case.answers.suggested.as_ref(), actions);
+    (case.answers.customer.as_ref().map(panels::customer), findings, offers::other_actions(case, actions)).into_any()
 }
 
 fn books(case: &Case, actions: Actions) -> AnyView {
@@ -87,8 +85,7 @@ fn heading(case: &Case) -> AnyView {
         .iter()
         .map(|saga| saga.state)
         .find(|_| case.watched.is_none() && case.sagas.iter().all(|saga| saga.state.is_finished()));
-    let own_state =
-        own_state.filter(|_| !matches!(answers.situation, Situation::Contradicted | Situation::StatementDiffers));
+    let own_state = own_state.filter(|_| answers.situation != Situation::Contradicted && case.findings.is_empty());
     let only_a_message = own_state.is_some() && !answers.state.is_finished();
     let age = ticking_age(answers.since);
     view! {

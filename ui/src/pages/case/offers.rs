@@ -21,9 +21,6 @@ fn offers(case: &Case) -> Vec<(&Offer, About, String)> {
             saga.offers.iter().map(|offer| (offer, About::Step(step.clone(), saga.direction), hint(offer, &saga.name))),
         );
     }
-    for entry in &case.entries {
-        offers.extend(entry.on_money.iter().map(|offer| (offer, About::Entry(entry.clone().into()), hint(offer, ""))));
-    }
     for it in case.deliveries.iter().filter(|delivery| !delivery.state.is_finished()) {
         offers.extend([&it.retry, &it.write_off].map(|offer| {
             (offer, About::Itself, t!("message-open", topic = &it.topic, to = &it.subscription, n = it.attempts))
@@ -55,4 +52,13 @@ pub fn other_actions(case: &Case, actions: Actions) -> Option<AnyView> {
         };
         card(t!("other-actions"), (), body)
     })
+}
+
+/// Side by side, each with the reason if it is not possible.
+pub fn buttons(offers: &[Offer], actions: Actions) -> Option<AnyView> {
+    let button = |offer: &Offer| {
+        let why_not = offer.refusal.as_ref().map(phrases::refusal);
+        view! { <div class="row">{actions.button("button", offer, About::Itself)}<span class="fine">{why_not}</span></div> }
+    };
+    (!offers.is_empty()).then(|| view! { <div class="row">{offers.iter().map(button).collect_view()}</div> }.into_any())
 }

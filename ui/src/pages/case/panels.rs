@@ -9,8 +9,8 @@ use evenkeel_protocol::{Case, CustomerLine, EntryView, LineView};
 use evenkeel_words::{amount, count, phrases, plain_amount, t};
 use leptos::prelude::*;
 
-pub fn customer(line: CustomerLine, money: Option<&Amount>) -> AnyView {
-    let sentence = t!("customer", line.code(); money = money.map(amount).unwrap_or_default());
+pub fn customer(line: &(CustomerLine, Option<Amount>)) -> AnyView {
+    let sentence = phrases::customer(line);
     card(t!("tell-customer"), copy_button(sentence.clone()), view! { <p>{sentence}</p> })
 }
 

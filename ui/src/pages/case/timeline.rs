@@ -2,7 +2,7 @@
 
 use evenkeel_domain::{Action, Direction, Happening, Kind, State};
 use evenkeel_protocol::{AuditEvent, Deed, Incident, Moment};
-use evenkeel_words::{amount, change, phrases, t};
+use evenkeel_words::{change, phrases, t};
 use leptos::prelude::*;
 
 use crate::clock;
@@ -95,21 +95,12 @@ fn line(incident: &Incident) -> Line {
             let text = t!("row-since", table = row.table, key = row.key, label = phrases::label(&label));
             Line { mark: badge(Tone::Plain, t!("mark-row")), text, more: Vec::new() }
         }
-        Incident::Answered { remote, happening, taken } => {
-            let text =
-                t!("provider-answered", remote = remote, said = phrases::said(happening, taken.as_ref().map(amount)));
+        Incident::Answered { remote, happening } => {
+            let text = t!("provider-answered", remote = remote, said = phrases::said(happening));
             Line { mark: badge(Tone::Info, t!("mark-answer")), text, more: Vec::new() }
         }
         Incident::Found { cause, label } => {
             Line { mark: badge(Tone::Bad, t!("mark-found")), text: phrases::finding(cause, &label), more: Vec::new() }
-        }
-        Incident::Differed { remote, what, is_over } => {
-            let what = t!("on-statement", what = phrases::discrepancy(what), remote = remote);
-            let (mark, text) = match is_over {
-                true => (badge(Tone::Good, t!("mark-closed")), t!("no-longer-found", what = what)),
-                false => (badge(Tone::Bad, t!("mark-found")), what),
-            };
-            Line { mark, text, more: Vec::new() }
         }
         Incident::Closed { cause, label, abandoned } => {
             let what = phrases::finding(cause, &label);

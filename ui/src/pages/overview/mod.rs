@@ -35,7 +35,7 @@ fn source(source: &SourceView) -> AnyView {
 
 fn headline(overview: &Overview) -> AnyView {
     let is_unsure = overview.stuck == 0 && overview.sources.iter().any(SourceView::is_lacking);
-    let title = if is_unsure { t!("headline-unsure") } else { t!("headline", n = overview.stuck) };
+    let title = if is_unsure { t!("headline-unsure") } else { t!("headline", n = overview.cases) };
     let detail = match overview.groups.first() {
         None if is_unsure => t!("headline-unsure-detail"),
         None => t!("headline-calm"),

@@ -86,8 +86,7 @@ fn oldest(overview: &Overview) -> AnyView {
 
 fn money(overview: &Overview) -> AnyView {
     let total = Amount::totals(overview.at_risk.iter().flat_map(|(_, amounts)| amounts));
-    let cases: i64 = overview.groups.iter().filter(|group| !group.at_risk.is_empty()).map(|group| group.count).sum();
-    let filter = Filter { only_stuck: true, only_at_risk: true, ..Filter::default() };
+    let filter = Filter { only_stuck: true, only_at_risk: true, by_case: true, ..Filter::default() };
     let figure = if total.is_empty() && is_partial(overview) {
         t!("not-known")
     } else if total.is_empty() {
@@ -95,5 +94,10 @@ fn money(overview: &Overview) -> AnyView {
     } else {
         amounts(&total)
     };
-    tile(t!("at-risk"), figure, t!("tile-cases", n = cases), Route::Records { title: t!("at-risk"), filter })
+    tile(
+        t!("at-risk"),
+        figure,
+        t!("tile-cases", n = overview.cases_at_risk),
+        Route::Records { title: t!("at-risk"), filter },
+    )
 }

@@ -5,7 +5,7 @@ mod outcome;
 mod upload;
 mod withdrawal;
 
-use evenkeel_domain::{Amount, Cause, Discrepancy, Filter, Stage};
+use evenkeel_domain::{Amount, Cause, Filter, Kind, Stage};
 use evenkeel_protocol::{Permission, Reconciliation, StatementView, ask};
 use evenkeel_words::{amounts, count, phrases, t};
 use leptos::prelude::*;
@@ -17,12 +17,20 @@ use crate::live::{Live, live};
 use crate::widgets::Heading::{Number, Text};
 use crate::widgets::{Tone, badge, card, empty, notice, table};
 
+const GAPS_SHOWN: usize = 5;
+
 pub fn reconciliation() -> AnyView {
     let (app, all, chosen) = (use_app(), live(|| ask::GetReconciliation), RwSignal::new(None::<String>));
     let upload = Upload::new(chosen);
     let failing = all.view(|all| {
         let line = |(remote, why)| notice(Tone::Bad, t!("download-failing", remote = remote, why = why));
-        all.failing.into_iter().map(line).collect_view()
+        let gap = |(remote, from, to)| {
+            notice(
+                Tone::Warn,
+                t!("gap", remote = remote, from = clock::day_and_minute(from), to = clock::day_and_minute(to)),
+            )
+        };
+        all.failing.into_iter().map(line).chain(all.gaps.into_iter().take(GAPS_SHOWN).map(gap)).collect_view()
     });
     let body = move || {
         let shown = all.part(move |all| {
@@ -45,15 +53,14 @@ pub fn reconciliation() -> AnyView {
     view! { <h1>{t!("reconciliation")}</h1>{failing}{all.once_loaded(body)} }.into_any()
 }
 
-fn differences(open: Vec<(Discrepancy, i64, Vec<Amount>)>) -> AnyView {
+fn differences(open: Vec<(Cause, i64, Vec<Amount>)>) -> AnyView {
     let app = use_app();
-    let row = |(what, cases, money): (Discrepancy, i64, Vec<Amount>)| {
-        let filter =
-            Filter { causes: vec![Cause::StatementDiffers], step: Some(what.code().into()), ..Filter::default() };
-        let list = Route::Records { title: phrases::discrepancy(what), filter };
+    let row = |(what, cases, money): (Cause, i64, Vec<Amount>)| {
+        let filter = Filter { causes: vec![what], kinds: vec![Kind::Finding], ..Filter::default() };
+        let list = Route::Records { title: phrases::mismatch(what), filter };
         view! {
             <tr class="opens" on:click=move |_| app.go(list.clone())>
-                <td><button class="link">{phrases::discrepancy(what)}</button></td>
+                <td><button class="link">{phrases::mismatch(what)}</button></td>
                 <td class="number">{count(cases)}</td><td class="number">{amounts(&money)}</td>
             </tr>
         }
@@ -71,6 +78,8 @@ fn stage_badge(statement: &StatementView) -> AnyView {
             t!("differences-found", n = it.differences.iter().map(|(_, cases, _)| cases).sum::<i64>()),
         ),
         (Some(Ok(it)), _) if it.summary.damaged_rows > 0 => badge(Tone::Warn, t!("rows-set-aside")),
+        (Some(Ok(reconciled)), _) if !reconciled.unmatched.is_empty() => badge(Tone::Warn, t!("rows-left")),
+        (Some(Ok(reconciled)), _) if !reconciled.is_complete() => badge(Tone::Unknown, t!("rows-agree")),
         (_, stage @ Stage::Done) => badge(Tone::Good, t!("stage", stage.code())),
         (_, stage @ Stage::Refused) => badge(Tone::Bad, t!("stage", stage.code())),
         (_, stage @ Stage::Withdrawn) => badge(Tone::Plain, t!("stage", stage.code())),

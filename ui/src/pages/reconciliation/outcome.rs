@@ -48,12 +48,14 @@ pub fn period(summary: &Summary) -> Option<String> {
 }
 
 fn figures(reconciled @ Reconciled { summary, matched, unmatched, differences, .. }: &Reconciled) -> AnyView {
+    let has_disputes = summary.totals.iter().any(|totals| totals.disputes > 0);
     let row = |(name, it): (String, &Totals)| {
         let money = |value| amount(&Amount::new(value, &it.currency));
         view! {
             <tr>
                 <td>{name}</td><td class="number">{count(it.payments)}</td><td class="number"><strong>{money(it.paid)}</strong></td>
                 <td class="number">{count(it.refunds)}</td><td class="number"><strong>{money(it.refunded)}</strong></td>
+                {has_disputes.then(|| view! { <td class="number"><strong>{money(it.disputed)}</strong></td> })}
             </tr>
         }
         .into_any()
@@ -61,9 +63,10 @@ fn figures(reconciled @ Reconciled { summary, matched, unmatched, differences, .
     let groups =
         [(t!("rows-matched"), matched), (t!("rows-unmatched"), unmatched), (t!("rows-in-file"), &summary.totals)];
     let rows = groups.into_iter().flat_map(|(name, totals)| totals.iter().map(move |it| (name.clone(), it)));
-    let headings = [t!("column-payments"), t!("column-paid"), t!("column-refunds"), t!("column-refunded")].map(Number);
+    let headings = [t!("column-payments"), t!("column-paid"), t!("column-refunds"), t!("column-refunded")];
+    let headings = headings.into_iter().chain(has_disputes.then(|| t!("column-disputed"))).map(Number);
     let found = differences.iter().map(|(what, cases, money)| {
-        view! { <li>{t!("difference-found", what = phrases::discrepancy(*what), n = *cases, money = amounts(money))}</li> }
+        view! { <li>{t!("difference-found", what = phrases::mismatch(*what), n = *cases, money = amounts(money))}</li> }
     });
     let mut remarks = phrases::remarks(summary).into_iter().chain(phrases::reservations(reconciled));
     let damage = (summary.damaged_rows > 0).then(|| remarks.next()).flatten().map(|remark| notice(Tone::Warn, remark));

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use evenkeel_domain::Period;
 use evenkeel_protocol::{Failure, MOST_PARTS, PART_BYTES, ask};
 use evenkeel_words::t;
 use leptos::prelude::*;
@@ -10,7 +11,7 @@ use web_sys::{DragEvent, File, HtmlInputElement};
 
 use crate::app::{App, use_app};
 use crate::forms::select;
-use crate::widgets::{self, Tone, card, empty, notice};
+use crate::widgets::{self, Tone, card, empty, field, notice};
 use crate::{backend, clock};
 
 /// A part whose reply is lost is sent this many times.
@@ -23,6 +24,8 @@ pub struct Upload {
     file: StoredValue<Option<File>, LocalStorage>,
     remote: RwSignal<Option<String>>,
     zone: RwSignal<Option<String>>,
+    /// The first and the last, or nothing.
+    days: [RwSignal<String>; 2],
     /// Parts sent, and of how many.
     progress: RwSignal<Option<(u32, u32)>>,
     objection: RwSignal<Option<String>>,
@@ -35,7 +38,18 @@ impl Upload {
     pub fn new(chosen: RwSignal<Option<String>>) -> Self {
         let (remote, zone, objection) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(None));
         let (progress, failure) = (RwSignal::new(None), RwSignal::new(None));
-        Self { app: use_app(), file: StoredValue::new_local(None), remote, zone, progress, objection, failure, chosen }
+        let days = [(); 2].map(|()| RwSignal::new(String::new()));
+        Self {
+            app: use_app(),
+            file: StoredValue::new_local(None),
+            remote,
+            zone,
+            days,
+            progress,
+            objection,
+            failure,
+            chosen,
+        }
     }
 
     fn take(self, file: Option<File>) {
@@ -57,16 +71,27 @@ impl Upload {
     fn again(self) {
         let Some(file) = self.file.get_value() else { return };
         let (of, remote) = ((file.size() / PART_BYTES as f64).ceil().max(1.0) as u32, self.remote.get_untracked());
+        let [from, to] = self.days.map(|day| day.get_untracked());
         self.failure.set(None);
         self.objection.set(match remote {
             _ if of > MOST_PARTS => Some(t!("drop-too-large")),
             None => Some(t!("drop-needs-provider", name = file.name())),
+            Some(_) if from.is_empty() != to.is_empty() => Some(t!("drop-half-period")),
             Some(_) => None,
         });
-        let Some(remote) = remote.filter(|_| of <= MOST_PARTS) else { return };
+        let Some(remote) = remote.filter(|_| self.objection.get_untracked().is_none()) else { return };
+        let period = (!from.is_empty()).then_some(Period { from, to });
         let (statement, zone) = (backend::command_id(), self.zone.get_untracked());
-        let first =
-            ask::SendStatement { statement, remote, name: file.name(), zone, index: 0, of, base64: String::new() };
+        let first = ask::SendStatement {
+            statement,
+            remote,
+            name: file.name(),
+            zone,
+            period,
+            index: 0,
+            of,
+            base64: String::new(),
+        };
         self.progress.set(Some((0, of)));
         // It goes on if the person leaves the page.
         spawn_local(async move {
@@ -150,6 +175,8 @@ impl Upload {
                 <div class="halves">
                     {select(t!("column-provider"), "remote", remotes, move || self.remote.get(), choose_remote)}
                     {select(t!("drop-zone"), "zone", zones, move || self.zone.get(), move |zone| self.zone.set(zone))}
+                    {field(t!("drop-from"), "from", "date", self.days[0], None)}
+                    {field(t!("drop-to"), "to", "date", self.days[1], None)}
                 </div>
                 {progress}
                 {move || self.objection.get().map(|text| notice(Tone::Warn, text))}

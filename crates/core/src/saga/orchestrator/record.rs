@@ -62,7 +62,7 @@ impl<S: Saga> Orchestrator<S> {
             runs.push(run);
         }
         store::update(tx, &runs).await?;
-        writes.write(tx).await?;
+        writes.write(tx, self.declared.saga()).await?;
         Ok((Settled { recorded: runs.len(), lease_lost: batch.len() - runs.len() }, onward))
     }
 

@@ -1,0 +1,184 @@
+//! `evenkeel cases` and `evenkeel case`.
+
+use std::sync::Arc;
+
+use anstream::println;
+use anyhow::{Result, anyhow, bail};
+use clap::Args;
+use evenkeel_app::config::Config;
+use evenkeel_console::digest::Digest;
+use evenkeel_console::{Console, Entrance};
+use evenkeel_core::Db;
+use evenkeel_domain::{Amount, Cause, Timestamp};
+use evenkeel_payments::coverage;
+use evenkeel_protocol::{Failure, MoneyView, PaymentView, link};
+use evenkeel_watch::{NoVault, Sources, remotes};
+use evenkeel_words::{amount, amounts, phrases};
+use serde_json::{Value, json};
+
+#[derive(Args)]
+pub struct List {
+    /// Only those with this cause, such as paid_twice
+    #[arg(long, value_parser = cause)]
+    cause: Option<Cause>,
+    /// Only those of this source. Evenkeel's own is called evenkeel
+    #[arg(long, value_name = "NAME")]
+    source: Option<String>,
+    /// No more than this many
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// Its key, or any whole number that search takes: an order's, a payment's or a refund's
+    number: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn cause(code: &str) -> Result<Cause, String> {
+    let current = Cause::ALL.iter().filter(|cause| **cause != Cause::StatementDiffers);
+    code.to_lowercase()
+        .parse()
+        .map_err(|_| format!("the causes are {}", Vec::from_iter(current.map(|cause| cause.code())).join(", ")))
+}
+
+fn console(db: &Db, config: &Config) -> Console {
+    Console::new(&Sources::new(db, Arc::new(NoVault), config.sources()), Entrance::Password)
+}
+
+fn failed(failure: Failure) -> anyhow::Error {
+    anyhow!("{} {}", phrases::failure(&failure), failure.detail().unwrap_or_default())
+}
+
+impl List {
+    pub async fn run(self, db: &Db, config: &Config) -> Result<()> {
+        let limit = self.limit.unwrap_or(usize::MAX);
+        let digests = console(db, config).digests(self.cause, self.source.as_deref(), limit).await.map_err(failed)?;
+        if self.json {
+            let cases = Vec::from_iter(digests.iter().map(|digest| described(digest, config)));
+            println!("{}", json!({"cases": cases, "coverage": covered(db).await?}));
+        } else if digests.is_empty() {
+            println!(
+                "No {}case needs attention.",
+                if self.cause.is_some() || self.source.is_some() { "such " } else { "" }
+            );
+        } else {
+            let row = |digest: &Digest| {
+                let causes = Vec::from_iter(digest.causes().into_iter().map(Cause::code)).join(", ");
+                let at_risk = Amount::totals(&Vec::from_iter(digest.at_risk().into_iter().map(|(_, amount)| amount)));
+                vec![digest.case.key.clone(), causes, amounts(&at_risk), digest.since().map(time).unwrap_or_default()]
+            };
+            println!("{}", crate::table(&["CASE", "CAUSES", "AT RISK", "SINCE"], digests.iter().map(row)));
+        }
+        Ok(())
+    }
+}
+
+impl Show {
+    pub async fn run(self, db: &Db, config: &Config) -> Result<()> {
+        match console(db, config).digests_of(self.number.trim()).await.map_err(failed)?.as_slice() {
+            [] => bail!("no case has the number {}", self.number),
+            [digest] if self.json => println!("{}", described(digest, config)),
+            [digest] => print(digest),
+            several => {
+                let keys = Vec::from_iter(several.iter().map(|digest| digest.case.key.as_str()));
+                bail!("several cases have that number; give one of their keys: {}", keys.join(", "))
+            }
+        }
+        Ok(())
+    }
+}
+
+fn time(at: Timestamp) -> String {
+    chrono::DateTime::from_timestamp_millis(at.0).unwrap_or_default().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+}
+
+fn payments(digest: &Digest) -> impl Iterator<Item = &PaymentView> {
+    digest.case.money.iter().flat_map(|money| &money.payments)
+}
+
+fn described(digest @ Digest { case, .. }: &Digest, config: &Config) -> Value {
+    let at_risk = digest
+        .at_risk()
+        .into_iter()
+        .map(|(risk, Amount { value, unit })| json!({"risk": risk, "amount": value, "currency": unit}));
+    let payment = |payment: &PaymentView| {
+        json!({
+            "remote": payment.remote,
+            "id": payment.numbers.first(),
+            "currency": payment.held.unit,
+            "paid": payment.paid.as_ref().map(|paid| paid.value),
+            "refunded": payment.refunded,
+            "disputed": payment.disputed,
+            "held": payment.held.value,
+            "refundable": payment.refundable,
+            "match": if payment.doubt.is_some() { "possible" } else { "certain" },
+        })
+    };
+    let server = config.console.url.as_ref();
+    let url = server.map_or_else(|| link::to_app(&case.key), |server| link::to_server(server.as_str(), &case.key));
+    json!({
+        "key": case.key,
+        "order_no": digest.order_no(),
+        "needs_attention": digest.needs_attention(),
+        "since": digest.since().map(time),
+        "causes": digest.causes(),
+        "at_risk": Vec::from_iter(at_risk),
+        "payments": Vec::from_iter(payments(digest).map(payment)),
+        "actions": digest.actions(),
+        "customer_message": case.answers.customer.as_ref().map(phrases::customer),
+        "url": url,
+    })
+}
+
+/// The times for which each provider's statements list every payment.
+async fn covered(db: &Db) -> Result<Vec<Value>> {
+    let coverages = db.snapshot(|tx| {
+        Box::pin(async move {
+            let remotes = remotes::all(tx).await?;
+            coverage::of(tx, &Vec::from_iter(remotes.iter().map(|remote| remote.name.as_str()))).await
+        })
+    });
+    let mut all = Vec::new();
+    for (remote, coverage) in std::collections::BTreeMap::from_iter(coverages.await?) {
+        let listed = coverage.payments.times().iter();
+        all.extend(listed.map(
+            |times| json!({"remote": remote, "by": "statements", "from": time(times.start), "to": time(times.end)}),
+        ));
+    }
+    Ok(all)
+}
+
+fn print(digest @ Digest { case, .. }: &Digest) {
+    println!("{}{}\n", case.key, if digest.needs_attention() { " needs attention" } else { "" });
+    for sentence in phrases::answers(&case.answers) {
+        println!("{}", sentence.replace("**", ""));
+    }
+    if let Some(money @ MoneyView { payments, .. }) = case.money.as_ref().filter(|money| !money.payments.is_empty()) {
+        let rows = payments.iter().flat_map(|payment| {
+            payment.items.iter().map(move |item| {
+                let number = item.id.as_ref().or(payment.numbers.first()).cloned().unwrap_or_default();
+                let what = phrases::item(item) + if payment.doubt.is_some() { " (possible match)" } else { "" };
+                let value = item.amount.as_ref().map(amount).unwrap_or_default();
+                vec![time(item.at), payment.remote.clone(), number, what, value, phrases::learnt(item)]
+            })
+        });
+        println!("\n{}", crate::table(&["WHEN", "PROVIDER", "NUMBER", "WHAT", "AMOUNT", "LEARNT FROM"], rows));
+        println!("\n{}", phrases::sums(money));
+    }
+    let at_risk = Vec::from_iter(
+        digest.at_risk().iter().map(|(risk, money)| evenkeel_words::t!("risk", risk.code(); money = amount(money))),
+    );
+    let customer = Vec::from_iter(case.answers.customer.as_ref().map(phrases::customer));
+    for (name, values) in [("At risk", at_risk), ("Possible now", digest.actions()), ("Tell the customer", customer)] {
+        if !values.is_empty() {
+            println!("{name}: {}", values.join(", "));
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! What the shop believes of an order.
+
+use std::time::Duration;
+
+use evenkeel_core::id;
+use evenkeel_core::saga::Run;
+use evenkeel_domain::{Amount, Direction, Numbers, RowId, State, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use crate::{Balance, Link, Payment};
+
+/// The name of the saga that takes the payments of Evenkeel's own orders.
+pub const CHECKOUT: &str = "checkout";
+
+/// A payment may be prepared before its order is saved, and clocks differ.
+const BEFORE_CREATION: Duration = Duration::from_hours(24);
+const BEFORE_ANY_TIME: Duration = Duration::from_hours(30 * 24);
+
+/// Its JSON is stored for a watched order. That of an order of ours is worked out from its checkout.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Order {
+    /// The watched row that names its payment. `None` for an order of ours.
+    pub row: Option<RowId>,
+    /// The provider that it is checked with.
+    pub remote: String,
+    /// `Undone` if it does not stand, and `Compensating` while the shop is refunding it.
+    pub state: State,
+    pub label: String,
+    /// `None` if its state does not say.
+    pub paid: Option<bool>,
+    pub amount: Option<Amount>,
+    /// How much of the amount was paid otherwise than through a provider.
+    pub other_tender: i64,
+    /// It says that it was paid through a provider that it is not checked with.
+    pub is_paid_elsewhere: bool,
+    /// All that the shop says it has refunded. `None` if its table does not tell.
+    pub refunded: Option<i64>,
+    pub refunded_at: Option<Timestamp>,
+    /// When it came to its state.
+    pub since: Option<Timestamp>,
+    /// The earliest and the latest time at which it may have been paid.
+    pub paid_between: Option<(Timestamp, Timestamp)>,
+    /// A payment that was made before this is another order's.
+    pub not_before: Option<Timestamp>,
+    /// Its row is no longer there.
+    pub is_gone: bool,
+    /// When it was first seen to say what it does of its money.
+    pub changed_at: Timestamp,
+    /// The time up to which it is sure to be true. `None` if that is not known.
+    pub read_at: Option<Timestamp>,
+    /// When the provider was last asked under the order's reference, and answered.
+    pub asked_at: Option<Timestamp>,
+    /// It answered that nothing is paid or authorised.
+    pub is_denied: bool,
+    /// The numbers of the payment that its checkout has asked for, and has not booked.
+    #[serde(skip)]
+    pub awaited: Option<Numbers>,
+}
+
+impl Order {
+    /// An open order of which nothing is known yet.
+    pub fn new(remote: &str) -> Self {
+        Self {
+            row: None,
+            remote: remote.into(),
+            state: State::Waiting,
+            label: String::new(),
+            paid: None,
+            amount: None,
+            other_tender: 0,
+            is_paid_elsewhere: false,
+            refunded: None,
+            refunded_at: None,
+            since: None,
+            paid_between: None,
+            not_before: None,
+            is_gone: false,
+            changed_at: Timestamp(0),
+            read_at: None,
+            asked_at: None,
+            is_denied: false,
+            awaited: None,
+        }
+    }
+
+    /// The value of [`Order::not_before`], from when the order was made, or else from the earliest time that it has.
+    pub fn earliest_payment(created: Option<Timestamp>, earliest: Option<Timestamp>) -> Option<Timestamp> {
+        created.map(|created| created - BEFORE_CREATION).or(earliest.map(|earliest| earliest - BEFORE_ANY_TIME))
+    }
+
+    /// A checkout believes what it has booked. It answers for a wrong amount itself, by being blocked.
+    pub fn of_checkout(run: &Run, payments: &[Payment]) -> Self {
+        let position = run.definition.payment_step();
+        let step = position.map(|position| &run.definition.steps[position]);
+        let taken = payments.iter().find(|payment| payment.link == Link::Checkout);
+        let began_at = id::time(&run.id);
+        let state = match run.direction {
+            Direction::Backward if !run.state.is_finished() || run.state == State::WrittenOff => State::Compensating,
+            _ => run.state,
+        };
+        let unpaid = Self {
+            state,
+            label: state.code().into(),
+            paid: Some(false),
+            amount: run.amount.clone(),
+            since: Some(run.since),
+            not_before: Self::earliest_payment(began_at, None),
+            read_at: Some(Timestamp(Amount::MAX)),
+            awaited: position.filter(|_| taken.is_none()).map(|position| Numbers {
+                reference: Some(run.reference(position).0),
+                payment_id: run.remote_id(position).cloned(),
+                other_id: None,
+            }),
+            ..Self::new(step.and_then(|step| step.remote.as_deref()).unwrap_or_default())
+        };
+        let Some(taken) = taken.filter(|_| state != State::Undone) else { return unpaid };
+        let booked = Balance::confirmed(taken);
+        let price = booked.captured.unwrap_or(0);
+        let others = payments.iter().filter(|other| other.id != taken.id && other.link >= Link::Id);
+        let others = others.map(Balance::confirmed).filter(|other| other.unit == booked.unit);
+        // A refund of a second payment's worth, from whichever payment, leaves the order paid in full.
+        let kept: i64 = others.map(|other| other.captured.unwrap_or(0) - other.refunded).sum();
+        Self {
+            paid: Some(true),
+            amount: Some(Amount::new(price, &booked.unit)),
+            refunded: Some((booked.refunded - kept).clamp(0, price)),
+            paid_between: began_at.zip(booked.capture.as_ref().map(|capture| capture.learnt_at())),
+            ..unpaid
+        }
+    }
+
+    pub fn is_ours(&self) -> bool {
+        self.row.is_none()
+    }
+
+    /// What providers should have been paid for it, if that is known.
+    pub fn price(&self) -> Option<i64> {
+        self.amount.as_ref().map(|amount| (amount.value - self.other_tender).max(0))
+    }
+}

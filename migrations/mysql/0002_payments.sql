@@ -1,0 +1,158 @@
+-- Payments get tables of their own, and whatever is wrong in a case is a finding.
+-- Each statement commits by itself. One that fails because it has been run before is passed over.
+
+-- A payment at one remote, in at most one case. `link` says why it is there, and `account` mirrors it in the ledger.
+CREATE TABLE IF NOT EXISTS ek_payments (
+    id                VARBINARY(32) PRIMARY KEY,
+    remote            VARBINARY(200) NOT NULL,
+    reference         VARBINARY(200),
+    payment_id        VARBINARY(200),
+    other_id          VARBINARY(200),
+    origin            MEDIUMTEXT NOT NULL,
+    case_key          VARBINARY(200),
+    link              VARBINARY(32) NOT NULL,
+    account           VARBINARY(200),
+    answered_at       BIGINT,
+    refunds_known_at  BIGINT,
+    disputes_known_at BIGINT,
+    created_at        BIGINT NOT NULL,
+    INDEX ek_payments_case (case_key),
+    INDEX ek_payments_reference (reference),
+    INDEX ek_payments_payment_id (payment_id),
+    INDEX ek_payments_other_id (other_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- One fact about a payment, once for each way in which it was learnt. Only a statement's row has a statement and a line.
+CREATE TABLE IF NOT EXISTS ek_payment_events (
+    payment          VARBINARY(32) NOT NULL,
+    statement_id     VARBINARY(32) NOT NULL,
+    event_key        VARBINARY(400) NOT NULL,
+    channel          VARBINARY(32) NOT NULL,
+    kind             VARBINARY(32) NOT NULL,
+    event_id         VARBINARY(200),
+    refund_reference VARBINARY(200),
+    amount           BIGINT,
+    unit             VARBINARY(32),
+    is_settled       BIGINT NOT NULL,
+    happened_at      BIGINT,
+    deadline         BIGINT,
+    detail           MEDIUMTEXT,
+    line             BIGINT,
+    learnt_at        BIGINT NOT NULL,
+    PRIMARY KEY (payment, statement_id, event_key),
+    INDEX ek_payment_events_id (event_id),
+    INDEX ek_payment_events_row (event_key),
+    INDEX ek_payment_events_file (statement_id, payment)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The questions about one payment, whose id this is. The lane is its remote.
+CREATE TABLE IF NOT EXISTS ek_payment_checks (
+    id       VARBINARY(32) PRIMARY KEY,
+    lane     VARBINARY(200) NOT NULL,
+    asked_at BIGINT,
+    detail   MEDIUMTEXT,
+    attempts BIGINT NOT NULL DEFAULT 0,
+    due_at   BIGINT,
+    lease    BIGINT,
+    INDEX ek_payment_checks_due (lane, due_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- A refund that Evenkeel has been asked to make. Its saga is its own, or the checkout that is being undone.
+CREATE TABLE IF NOT EXISTS ek_refunds (
+    id          VARBINARY(200) PRIMARY KEY,
+    payment     VARBINARY(32) NOT NULL,
+    saga_id     VARBINARY(32) NOT NULL,
+    reference   VARBINARY(200) NOT NULL,
+    amount      BIGINT NOT NULL,
+    requester   VARBINARY(32) NOT NULL,
+    state       VARBINARY(32) NOT NULL,
+    refund_id   VARBINARY(200),
+    basis       BIGINT,
+    sends       BIGINT NOT NULL,
+    is_attested BIGINT NOT NULL,
+    detail      MEDIUMTEXT,
+    asked_at    BIGINT NOT NULL,
+    settled_at  BIGINT,
+    INDEX ek_refunds_payment (payment),
+    INDEX ek_refunds_saga (saga_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- A case whose money has been judged: what its watched shop believes, and when it is to be judged again. It is also
+-- the case's lock. `remaining` is what its findings leave for the order's own record to put at risk.
+CREATE TABLE IF NOT EXISTS ek_verdicts (
+    case_key   VARBINARY(200) PRIMARY KEY,
+    belief     MEDIUMTEXT,
+    remaining  BIGINT,
+    awaits_row BIGINT NOT NULL DEFAULT 0,
+    due_at     BIGINT,
+    INDEX ek_verdicts_due (due_at),
+    INDEX ek_verdicts_row (awaits_row)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The times for which a statement lists every payment, or every refund.
+CREATE TABLE IF NOT EXISTS ek_coverage (
+    statement_id VARBINARY(32) NOT NULL,
+    kind         VARBINARY(32) NOT NULL,
+    remote       VARBINARY(200) NOT NULL,
+    listed_from  BIGINT NOT NULL,
+    listed_to    BIGINT NOT NULL,
+    learnt_at    BIGINT NOT NULL,
+    PRIMARY KEY (statement_id, kind),
+    INDEX ek_coverage_remote (remote)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- The numbers that are waiting to be looked up in the shop's own tables.
+CREATE TABLE IF NOT EXISTS ek_matches (
+    remote  VARBINARY(200) NOT NULL,
+    number  VARBINARY(200) NOT NULL,
+    since   BIGINT NOT NULL,
+    due_at  BIGINT NOT NULL,
+    is_news BIGINT NOT NULL,
+    PRIMARY KEY (remote, number),
+    INDEX ek_matches_due (due_at)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- What each refund has added to a running total of ek_limit_usage, so that one which fails can be taken out again.
+CREATE TABLE IF NOT EXISTS ek_limit_refunds (
+    scope   VARBINARY(400) NOT NULL,
+    saga_id VARBINARY(32) NOT NULL,
+    unit    VARBINARY(32) NOT NULL,
+    amount  BIGINT NOT NULL,
+    PRIMARY KEY (scope, saga_id)
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+-- How far the data has been carried over.
+CREATE TABLE IF NOT EXISTS ek_migration_steps (
+    step     VARBINARY(32) PRIMARY KEY,
+    last_key VARBINARY(200) NOT NULL,
+    done     BIGINT NOT NULL,
+    total    BIGINT NOT NULL
+) ENGINE = InnoDB DEFAULT CHARSET = utf8mb4;
+
+ALTER TABLE ek_findings ADD COLUMN payment VARBINARY(32);
+ALTER TABLE ek_findings ADD COLUMN at_risk BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE ek_findings ADD COLUMN statement_id VARBINARY(32);
+ALTER TABLE ek_checks ADD COLUMN payment VARBINARY(32);
+ALTER TABLE ek_repairs ADD COLUMN basis BIGINT;
+ALTER TABLE ek_repairs ADD COLUMN is_stopped BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE ek_remotes ADD COLUMN metadata MEDIUMTEXT;
+ALTER TABLE ek_statements ADD COLUMN first_day VARBINARY(32);
+ALTER TABLE ek_statements ADD COLUMN last_day VARBINARY(32);
+CREATE INDEX ek_checks_payment ON ek_checks (payment);
+
+-- The data is carried over here.
+
+DROP INDEX ek_checks_remote ON ek_checks;
+DROP INDEX ek_checks_reference ON ek_checks;
+ALTER TABLE ek_checks DROP COLUMN version;
+ALTER TABLE ek_checks DROP COLUMN answer;
+ALTER TABLE ek_checks DROP COLUMN remote_id;
+ALTER TABLE ek_findings DROP COLUMN check_id;
+ALTER TABLE ek_statements DROP COLUMN payments_from;
+ALTER TABLE ek_statements DROP COLUMN payments_to;
+ALTER TABLE ek_statements DROP COLUMN refunds_from;
+ALTER TABLE ek_statements DROP COLUMN refunds_to;
+DROP TABLE IF EXISTS ek_differences;
+DROP TABLE IF EXISTS ek_statement_repeats;
+DROP TABLE IF EXISTS ek_statement_rows;
+DROP TABLE IF EXISTS ek_migration_steps;

@@ -1,0 +1,157 @@
+-- Payments get tables of their own, and whatever is wrong in a case is a finding.
+
+-- A payment at one remote, in at most one case. `link` says why it is there, and `account` mirrors it in the ledger.
+CREATE TABLE ek_payments (
+    id                TEXT PRIMARY KEY,
+    remote            TEXT NOT NULL,
+    reference         TEXT,
+    payment_id        TEXT,
+    other_id          TEXT,
+    origin            TEXT NOT NULL,
+    case_key          TEXT,
+    link              TEXT NOT NULL,
+    account           TEXT,
+    answered_at       INTEGER,
+    refunds_known_at  INTEGER,
+    disputes_known_at INTEGER,
+    created_at        INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_payments_case ON ek_payments (case_key) WHERE case_key IS NOT NULL;
+CREATE INDEX ek_payments_reference ON ek_payments (reference) WHERE reference IS NOT NULL;
+CREATE INDEX ek_payments_payment_id ON ek_payments (payment_id) WHERE payment_id IS NOT NULL;
+CREATE INDEX ek_payments_other_id ON ek_payments (other_id) WHERE other_id IS NOT NULL;
+
+-- One fact about a payment, once for each way in which it was learnt. Only a statement's row has a statement and a line.
+CREATE TABLE ek_payment_events (
+    payment          TEXT NOT NULL,
+    statement_id     TEXT NOT NULL,
+    event_key        TEXT NOT NULL,
+    channel          TEXT NOT NULL,
+    kind             TEXT NOT NULL,
+    event_id         TEXT,
+    refund_reference TEXT,
+    amount           INTEGER,
+    unit             TEXT,
+    is_settled       INTEGER NOT NULL,
+    happened_at      INTEGER,
+    deadline         INTEGER,
+    detail           TEXT,
+    line             INTEGER,
+    learnt_at        INTEGER NOT NULL,
+    PRIMARY KEY (payment, statement_id, event_key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_payment_events_id ON ek_payment_events (event_id) WHERE event_id IS NOT NULL;
+CREATE INDEX ek_payment_events_row ON ek_payment_events (event_key) WHERE line IS NOT NULL;
+CREATE INDEX ek_payment_events_file ON ek_payment_events (statement_id, payment) WHERE line IS NOT NULL;
+
+-- The questions about one payment, whose id this is. The lane is its remote.
+CREATE TABLE ek_payment_checks (
+    id       TEXT PRIMARY KEY,
+    lane     TEXT NOT NULL,
+    asked_at INTEGER,
+    detail   TEXT,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at   INTEGER,
+    lease    INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_payment_checks_due ON ek_payment_checks (lane, due_at) WHERE due_at IS NOT NULL;
+
+-- A refund that Evenkeel has been asked to make. Its saga is its own, or the checkout that is being undone.
+CREATE TABLE ek_refunds (
+    id          TEXT PRIMARY KEY,
+    payment     TEXT NOT NULL,
+    saga_id     TEXT NOT NULL,
+    reference   TEXT NOT NULL,
+    amount      INTEGER NOT NULL,
+    requester   TEXT NOT NULL,
+    state       TEXT NOT NULL,
+    refund_id   TEXT,
+    basis       INTEGER,
+    sends       INTEGER NOT NULL,
+    is_attested INTEGER NOT NULL,
+    detail      TEXT,
+    asked_at    INTEGER NOT NULL,
+    settled_at  INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_refunds_payment ON ek_refunds (payment);
+CREATE INDEX ek_refunds_saga ON ek_refunds (saga_id);
+
+-- A case whose money has been judged: what its watched shop believes, and when it is to be judged again. It is also
+-- the case's lock. `remaining` is what its findings leave for the order's own record to put at risk.
+CREATE TABLE ek_verdicts (
+    case_key   TEXT PRIMARY KEY,
+    belief     TEXT,
+    remaining  INTEGER,
+    awaits_row INTEGER NOT NULL DEFAULT 0,
+    due_at     INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_verdicts_due ON ek_verdicts (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_verdicts_row ON ek_verdicts (awaits_row) WHERE awaits_row = 1;
+
+-- The times for which a statement lists every payment, or every refund.
+CREATE TABLE ek_coverage (
+    statement_id TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    remote       TEXT NOT NULL,
+    listed_from  INTEGER NOT NULL,
+    listed_to    INTEGER NOT NULL,
+    learnt_at    INTEGER NOT NULL,
+    PRIMARY KEY (statement_id, kind)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_coverage_remote ON ek_coverage (remote);
+
+-- The numbers that are waiting to be looked up in the shop's own tables.
+CREATE TABLE ek_matches (
+    remote  TEXT NOT NULL,
+    number  TEXT NOT NULL,
+    since   INTEGER NOT NULL,
+    due_at  INTEGER NOT NULL,
+    is_news INTEGER NOT NULL,
+    PRIMARY KEY (remote, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ek_matches_due ON ek_matches (due_at);
+
+-- What each refund has added to a running total of ek_limit_usage, so that one which fails can be taken out again.
+CREATE TABLE ek_limit_refunds (
+    scope   TEXT NOT NULL,
+    saga_id TEXT NOT NULL,
+    unit    TEXT NOT NULL,
+    amount  INTEGER NOT NULL,
+    PRIMARY KEY (scope, saga_id)
+) STRICT, WITHOUT ROWID;
+
+-- How far the data has been carried over.
+CREATE TABLE ek_migration_steps (
+    step     TEXT PRIMARY KEY,
+    last_key TEXT NOT NULL,
+    done     INTEGER NOT NULL,
+    total    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE ek_findings ADD COLUMN payment TEXT;
+ALTER TABLE ek_findings ADD COLUMN at_risk INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ek_findings ADD COLUMN statement_id TEXT;
+ALTER TABLE ek_checks ADD COLUMN payment TEXT;
+ALTER TABLE ek_repairs ADD COLUMN basis INTEGER;
+ALTER TABLE ek_repairs ADD COLUMN is_stopped INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ek_remotes ADD COLUMN metadata TEXT;
+ALTER TABLE ek_statements ADD COLUMN first_day TEXT;
+ALTER TABLE ek_statements ADD COLUMN last_day TEXT;
+CREATE INDEX ek_checks_payment ON ek_checks (payment) WHERE payment IS NOT NULL;
+
+-- The data is carried over here.
+
+DROP INDEX ek_checks_remote;
+DROP INDEX ek_checks_reference;
+ALTER TABLE ek_checks DROP COLUMN version;
+ALTER TABLE ek_checks DROP COLUMN answer;
+ALTER TABLE ek_checks DROP COLUMN remote_id;
+ALTER TABLE ek_findings DROP COLUMN check_id;
+ALTER TABLE ek_statements DROP COLUMN payments_from;
+ALTER TABLE ek_statements DROP COLUMN payments_to;
+ALTER TABLE ek_statements DROP COLUMN refunds_from;
+ALTER TABLE ek_statements DROP COLUMN refunds_to;
+DROP TABLE ek_differences;
+DROP TABLE ek_statement_repeats;
+DROP TABLE ek_statement_rows;
+DROP TABLE ek_migration_steps;

@@ -1,0 +1,755 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE ek_migrations (version BIGINT PRIMARY KEY, checksum VARCHAR(64) NOT NULL, applied_at BIGINT NOT NULL);
+INSERT INTO ek_migrations VALUES(1,'fe54e4b71dd3eef5bc14833c591ee3a347b80e4b2329f26750b6eda805612a39',1798902986433);
+INSERT INTO ek_migrations VALUES(2,'dbf6c4750a6a259a5f77b334c5780f1eb054d4c34bcabc893991b151189c56ed',1798902986433);
+CREATE TABLE ek_requests (
+    request_key TEXT NOT NULL,
+    operation   TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    result      TEXT,
+    subject     TEXT,
+    created_at  INTEGER NOT NULL,
+    PRIMARY KEY (request_key, operation, source)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_requests VALUES('DSFN1RTP1EYZBHPTGBBG','act','console','a2b2c1e3895451c186f8002f4353614edb981c41d625ecd54f9839d0efb057b7','{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798902986663);
+INSERT INTO ek_requests VALUES('FTXWQ24Y5VXH3XTK33W1','act','console','7efbca2161f3028163dfa4920a42ed0b10e51b1ac47457c971ded01a091fa04c','{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKJ56AKFJK11A3RS2G2553XMHW30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKJ56AKFJK11A3RS2G2553XMHW20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}',NULL,1798902986700);
+INSERT INTO ek_requests VALUES('MYZVP176E1YAC9XNF5HW','act','console','9249a0c41bc5ccbbf502a660c08ef8a6ea1212c363edc61384c8eeb33979f720','{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798902986666);
+INSERT INTO ek_requests VALUES('R','refund_order','storefront','2f031156f3d83c07c1eb9940afbdc2bffd9d32f681d357c8fad9c83685422909','{"refund_id":"1NKJ56A83VXNMPA5MSZZ9JZAYJK","amount":500}',NULL,1798902986657);
+INSERT INTO ek_requests VALUES('request-blocked','submit_order','storefront','5337076ec44a2f2f662d73a7698de3d60bd8c2f23a8e307fa11404dd38fdfdb7','{"order_no":"blocked"}','blocked',1798902986585);
+INSERT INTO ek_requests VALUES('request-declined','submit_order','storefront','38c26cb1ef6541762b22e694c0da5f1a1a0c511c8b475a40e5ebcddbf063ae29','{"order_no":"declined"}','declined',1798902986603);
+INSERT INTO ek_requests VALUES('request-queued','submit_order','storefront','424d6dff594eaa2ed02a69efb96a73dd2f5a476b8b123adc5df1bee54a844440','{"order_no":"queued"}','queued',1798902986750);
+INSERT INTO ek_requests VALUES('request-订单-1','submit_order','storefront','b9e8e4a5d9930e2d2e231e38d9bfd5484f2a23ed0b67e49a595c812defdb8a1e','{"order_no":"订单-1"}','订单-1',1798902986552);
+CREATE TABLE ek_accounts (
+    name        TEXT PRIMARY KEY,
+    unit        TEXT NOT NULL,
+    balance     INTEGER NOT NULL,
+    min_balance INTEGER NOT NULL,
+    CONSTRAINT ek_accounts_bounds CHECK (balance BETWEEN min_balance AND 9007199254740991)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_accounts VALUES('paid:blocked','CNY',16800,0);
+INSERT INTO ek_accounts VALUES('paid:订单-1','CNY',16300,0);
+INSERT INTO ek_accounts VALUES('points:customer-10442','points',4420,0);
+INSERT INTO ek_accounts VALUES('stock:POT','item',97,0);
+INSERT INTO ek_accounts VALUES('stock:TEA','item',94,0);
+CREATE TABLE ek_entries (
+    id          INTEGER PRIMARY KEY,
+    account     TEXT NOT NULL,
+    amount      INTEGER NOT NULL CHECK (amount <> 0),
+    unit        TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    request_key TEXT NOT NULL,
+    money       INTEGER NOT NULL,
+    subject     TEXT,
+    saga_id     TEXT,
+    original_id INTEGER,
+    created_at  INTEGER NOT NULL
+) STRICT;
+INSERT INTO ek_entries VALUES(1,'stock:TEA',100,'item','credit','-',0,NULL,NULL,NULL,1798902986503);
+INSERT INTO ek_entries VALUES(2,'stock:POT',100,'item','credit','-',0,NULL,NULL,NULL,1798902986504);
+INSERT INTO ek_entries VALUES(3,'points:customer-10442',5000,'points','credit','-',0,NULL,NULL,NULL,1798902986505);
+INSERT INTO ek_entries VALUES(4,'points:customer-10442',-200,'points','create_order','1NKJ56A7KAZC9M6AH93GF9K654900',0,'订单-1','1NKJ56A7KAZC9M6AH93GF9K6549',NULL,1798902986552);
+INSERT INTO ek_entries VALUES(5,'stock:TEA',-2,'item','reserve_stock','1NKJ56A7KAZC9M6AH93GF9K654910',0,'订单-1','1NKJ56A7KAZC9M6AH93GF9K6549',NULL,1798902986552);
+INSERT INTO ek_entries VALUES(6,'stock:POT',-1,'item','reserve_stock','1NKJ56A7KAZC9M6AH93GF9K654910',0,'订单-1','1NKJ56A7KAZC9M6AH93GF9K6549',NULL,1798902986552);
+INSERT INTO ek_entries VALUES(7,'paid:订单-1',16800,'CNY','payment','1NKJ56A7KAZC9M6AH93GF9K654920',1,'订单-1','1NKJ56A7KAZC9M6AH93GF9K6549',NULL,1798902986560);
+INSERT INTO ek_entries VALUES(8,'points:customer-10442',-200,'points','create_order','1NKJ56AKFJK11A3RS2G2553XMHW00',0,'blocked','1NKJ56AKFJK11A3RS2G2553XMHW',NULL,1798902986585);
+INSERT INTO ek_entries VALUES(9,'stock:TEA',-2,'item','reserve_stock','1NKJ56AKFJK11A3RS2G2553XMHW10',0,'blocked','1NKJ56AKFJK11A3RS2G2553XMHW',NULL,1798902986585);
+INSERT INTO ek_entries VALUES(10,'stock:POT',-1,'item','reserve_stock','1NKJ56AKFJK11A3RS2G2553XMHW10',0,'blocked','1NKJ56AKFJK11A3RS2G2553XMHW',NULL,1798902986585);
+INSERT INTO ek_entries VALUES(11,'paid:blocked',16800,'CNY','payment','1NKJ56AKFJK11A3RS2G2553XMHW20',1,'blocked','1NKJ56AKFJK11A3RS2G2553XMHW',NULL,1798902986589);
+INSERT INTO ek_entries VALUES(12,'points:customer-10442',-200,'points','create_order','1NKJ56AA7DDPE98Z1V20ETKZZRS00',0,'declined','1NKJ56AA7DDPE98Z1V20ETKZZRS',NULL,1798902986603);
+INSERT INTO ek_entries VALUES(13,'stock:TEA',-2,'item','reserve_stock','1NKJ56AA7DDPE98Z1V20ETKZZRS10',0,'declined','1NKJ56AA7DDPE98Z1V20ETKZZRS',NULL,1798902986603);
+INSERT INTO ek_entries VALUES(14,'stock:POT',-1,'item','reserve_stock','1NKJ56AA7DDPE98Z1V20ETKZZRS10',0,'declined','1NKJ56AA7DDPE98Z1V20ETKZZRS',NULL,1798902986603);
+INSERT INTO ek_entries VALUES(15,'stock:TEA',2,'item','cancel','1NKJ56AA7DDPE98Z1V20ETKZZRS10',0,'declined','1NKJ56AA7DDPE98Z1V20ETKZZRS',13,1798902986617);
+INSERT INTO ek_entries VALUES(16,'stock:POT',1,'item','cancel','1NKJ56AA7DDPE98Z1V20ETKZZRS10',0,'declined','1NKJ56AA7DDPE98Z1V20ETKZZRS',14,1798902986617);
+INSERT INTO ek_entries VALUES(17,'points:customer-10442',200,'points','cancel','1NKJ56AA7DDPE98Z1V20ETKZZRS00',0,'declined','1NKJ56AA7DDPE98Z1V20ETKZZRS',12,1798902986622);
+INSERT INTO ek_entries VALUES(18,'points:customer-10442',20,'points','manual','DSFN1RTP1EYZBHPTGBBG',0,'订单-1',NULL,4,1798902986663);
+INSERT INTO ek_entries VALUES(19,'paid:订单-1',-500,'CNY','refund','1NKJ56AADHSZWV8WR5TB51F0QC910',1,'订单-1','1NKJ56AADHSZWV8WR5TB51F0QC9',7,1798902986679);
+INSERT INTO ek_entries VALUES(20,'points:customer-10442',-200,'points','create_order','1NKJ56A25XK1M4Q4RR89NAARSAP00',0,'queued','1NKJ56A25XK1M4Q4RR89NAARSAP',NULL,1798902986750);
+INSERT INTO ek_entries VALUES(21,'stock:TEA',-2,'item','reserve_stock','1NKJ56A25XK1M4Q4RR89NAARSAP10',0,'queued','1NKJ56A25XK1M4Q4RR89NAARSAP',NULL,1798902986750);
+INSERT INTO ek_entries VALUES(22,'stock:POT',-1,'item','reserve_stock','1NKJ56A25XK1M4Q4RR89NAARSAP10',0,'queued','1NKJ56A25XK1M4Q4RR89NAARSAP',NULL,1798902986750);
+CREATE TABLE ek_entry_returns (
+    entry_id INTEGER PRIMARY KEY,
+    cap      INTEGER NOT NULL,
+    returned INTEGER NOT NULL,
+    reserved INTEGER NOT NULL,
+    paid_in  TEXT,
+    CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
+) STRICT;
+INSERT INTO ek_entry_returns VALUES(4,200,20,0,NULL);
+INSERT INTO ek_entry_returns VALUES(7,16800,500,0,'1NKJ56A7KAZC9M6AH93GF9K6549');
+INSERT INTO ek_entry_returns VALUES(12,200,200,0,NULL);
+INSERT INTO ek_entry_returns VALUES(13,2,2,0,NULL);
+INSERT INTO ek_entry_returns VALUES(14,1,1,0,NULL);
+CREATE TABLE ek_outbox (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    message_id     TEXT CHECK (length(CAST(message_id AS BLOB)) <= 32),
+    topic          TEXT NOT NULL CHECK (length(CAST(topic AS BLOB)) <= 200),
+    subject        TEXT CHECK (length(CAST(subject AS BLOB)) <= 200),
+    ordering_key   TEXT CHECK (length(CAST(ordering_key AS BLOB)) <= 200),
+    payload        TEXT NOT NULL CHECK (length(CAST(payload AS BLOB)) <= 1048576),
+    correlation_id TEXT CHECK (length(CAST(correlation_id AS BLOB)) <= 200),
+    traceparent    TEXT CHECK (length(CAST(traceparent AS BLOB)) <= 200),
+    not_before     INTEGER,
+    created_at     INTEGER NOT NULL DEFAULT (CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)),
+    routed_at      INTEGER
+) STRICT;
+INSERT INTO ek_outbox VALUES(1,'1NKJ56A2V35WJ1385H5VD34TB4X','order.created','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"订单-1","points":200}','订单-1',NULL,NULL,1798902986552,1798902986564);
+INSERT INTO ek_outbox VALUES(2,'1NKJ56A9KZ6AZWSGGZ1D703HE4A','order.paid','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}','订单-1',NULL,NULL,1798902986560,1798902986564);
+INSERT INTO ek_outbox VALUES(3,'1NKJ56A5DY3MRRBEBHZVRF598J9','order.fulfilled','订单-1','订单-1','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"订单-1"}','订单-1',NULL,NULL,1798902986571,1798902986573);
+INSERT INTO ek_outbox VALUES(4,'1NKJ56A81VEH6YTCXQZX0SXKGBG','order.created','blocked','blocked','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"blocked","points":200}','blocked',NULL,NULL,1798902986585,1798902986591);
+INSERT INTO ek_outbox VALUES(5,'1NKJ56A1N61A88GNF6DA87BA32D','order.paid','blocked','blocked','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"blocked"}','blocked',NULL,NULL,1798902986589,1798902986591);
+INSERT INTO ek_outbox VALUES(6,'1NKJ56A7PMTRVYTESP5NG47JSET','order.created','declined','declined','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"declined","points":200}','declined',NULL,NULL,1798902986603,1798902986608);
+INSERT INTO ek_outbox VALUES(7,'1NKJ56AATDMV7GSNW6WFE1F7PFE','order.cancelled','declined','declined','{"amount":16800,"currency":"CNY","customer":"customer-10442","metadata":null,"order_no":"declined"}','declined',NULL,NULL,1798902986622,1798902986624);
+INSERT INTO ek_outbox VALUES(8,'1NKJ56AN72TNE7668236K08C2XD','order.refunded','订单-1','订单-1','{"amount":500,"currency":"CNY","order_no":"订单-1","reason":null,"refund_id":"1NKJ56A83VXNMPA5MSZZ9JZAYJK"}','订单-1',NULL,NULL,1798902986679,1798902986681);
+INSERT INTO ek_outbox VALUES(9,'1NKJ56A04HBDBM8XB56KQJVBTXQ','alert.started',NULL,'alert:1','{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":16800}],"cause":"refused","count":1,"direction":"forward","flow":"checkout","kind":"order","oldest":1798902986589,"source":null,"state":"blocked","step":"fulfil"},"kind":"blocked"},"id":1,"text":"1 record needs a person\nWarehouse refused a paid order (¥168.00 at risk)"}',NULL,NULL,NULL,1798902986748,NULL);
+INSERT INTO ek_outbox VALUES(10,'1NKJ56A2TNWD96MG2BW3D1NXC7T','alert.started',NULL,'alert:2','{"alarm":{"group":{"at_risk":[{"unit":"CNY","value":900}],"cause":"orphaned","count":1,"direction":"forward","flow":"payments","kind":"finding","oldest":1798902986728,"source":null,"state":"blocked","step":""},"kind":"blocked"},"id":2,"text":"1 record needs a person\nA payment without an order (payments) (¥9.00 at risk)"}',NULL,NULL,NULL,1798902986748,NULL);
+INSERT INTO ek_outbox VALUES(11,'1NKJ56A8PEYBPN0M26AG6B3NEXE','order.created','queued','queued','{"amount":16800,"currency":"CNY","customer":"customer-10442","lines":[{"quantity":2,"sku":"TEA","unit_price":1900},{"quantity":1,"sku":"POT","unit_price":13000}],"order_no":"queued","points":200}','queued',NULL,NULL,1798902986750,NULL);
+CREATE TABLE ek_subscriptions (
+    name   TEXT PRIMARY KEY,
+    topics TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_subscriptions VALUES('crm','["order.*"]');
+INSERT INTO ek_subscriptions VALUES('evenkeel','["evenkeel.*"]');
+CREATE TABLE ek_streams (
+    subscription TEXT NOT NULL,
+    ordering_key TEXT NOT NULL,
+    routed       INTEGER NOT NULL,
+    acknowledged INTEGER NOT NULL,
+    PRIMARY KEY (subscription, ordering_key)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_streams VALUES('crm','blocked',2,2);
+INSERT INTO ek_streams VALUES('crm','declined',2,2);
+INSERT INTO ek_streams VALUES('crm','订单-1',4,4);
+CREATE TABLE ek_deliveries (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    outbox_id     INTEGER NOT NULL,
+    lane          TEXT NOT NULL,
+    topic         TEXT NOT NULL,
+    subject       TEXT NOT NULL,
+    ordering_key  TEXT,
+    seq           INTEGER,
+    state         TEXT NOT NULL,
+    cause         TEXT NOT NULL,
+    detail        TEXT,
+    version       INTEGER NOT NULL DEFAULT 0,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    since         INTEGER NOT NULL,
+    stuck_at      INTEGER NOT NULL,
+    failing_since INTEGER,
+    due_at        INTEGER,
+    lease         INTEGER,
+    finished_at   INTEGER
+) STRICT;
+INSERT INTO ek_deliveries VALUES(1,1,'crm','order.created','订单-1','订单-1',1,'done','queued',NULL,1,1,1798902986552,1798903286552,NULL,NULL,NULL,1798902986566);
+INSERT INTO ek_deliveries VALUES(2,2,'crm','order.paid','订单-1','订单-1',2,'done','queued',NULL,1,1,1798902986560,1798903286560,NULL,NULL,NULL,1798902986575);
+INSERT INTO ek_deliveries VALUES(3,3,'crm','order.fulfilled','订单-1','订单-1',3,'done','queued',NULL,1,1,1798902986571,1798903286571,NULL,NULL,NULL,1798902986579);
+INSERT INTO ek_deliveries VALUES(4,4,'crm','order.created','blocked','blocked',1,'done','queued',NULL,1,1,1798902986585,1798903286585,NULL,NULL,NULL,1798902986593);
+INSERT INTO ek_deliveries VALUES(5,5,'crm','order.paid','blocked','blocked',2,'done','queued',NULL,1,1,1798902986589,1798903286589,NULL,NULL,NULL,1798902986599);
+INSERT INTO ek_deliveries VALUES(6,6,'crm','order.created','declined','declined',1,'done','queued',NULL,1,1,1798902986603,1798903286603,NULL,NULL,NULL,1798902986610);
+INSERT INTO ek_deliveries VALUES(7,7,'crm','order.cancelled','declined','declined',2,'done','queued',NULL,1,1,1798902986622,1798903286622,NULL,NULL,NULL,1798902986626);
+INSERT INTO ek_deliveries VALUES(8,8,'crm','order.refunded','订单-1','订单-1',4,'done','queued',NULL,1,1,1798902986679,1798903286679,NULL,NULL,NULL,1798902986684);
+CREATE TABLE ek_saga_definitions (
+    id         TEXT PRIMARY KEY,
+    name       TEXT NOT NULL,
+    body       TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_saga_definitions VALUES('0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','checkout','{"name":"checkout","steps":[{"name":"create_order","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"reserve_stock","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null},{"name":"fulfil","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"block","takes_money":false,"returns_money":false,"signals":null}]}',1798902986517);
+INSERT INTO ek_saga_definitions VALUES('5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798902986516);
+INSERT INTO ek_saga_definitions VALUES('66c6def704d162aa3cb80f622a20414bbe4f6fc80454df8a588a5aa41ca7dac1','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798902986515);
+INSERT INTO ek_saga_definitions VALUES('774b7a82562cb896fb4a2356c20ca9e315060471a999c9aaa4204d58b8f993a0','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798902986516);
+INSERT INTO ek_saga_definitions VALUES('e04d24f3510dcd7a70a841c637d353f2b7b46a30992d6439accefb45c9faf2d2','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798902986513);
+CREATE TABLE ek_sagas (
+    id             TEXT PRIMARY KEY,
+    name           TEXT NOT NULL,
+    saga_key       TEXT NOT NULL,
+    subject        TEXT NOT NULL,
+    definition_id  TEXT NOT NULL,
+    input          TEXT NOT NULL,
+    correlation_id TEXT NOT NULL,
+    traceparent    TEXT,
+    created_at     INTEGER NOT NULL,
+    progress       TEXT NOT NULL,
+    step           TEXT NOT NULL,
+    direction      TEXT NOT NULL,
+    state          TEXT NOT NULL,
+    cause          TEXT NOT NULL,
+    detail         TEXT,
+    risk           TEXT,
+    amount         INTEGER,
+    unit           TEXT,
+    version        INTEGER NOT NULL,
+    attempts       INTEGER NOT NULL DEFAULT 0,
+    since          INTEGER NOT NULL,
+    stuck_at       INTEGER NOT NULL,
+    lane           TEXT NOT NULL,
+    due_at         INTEGER,
+    lease          INTEGER,
+    finished_at    INTEGER
+) STRICT;
+INSERT INTO ek_sagas VALUES('1NKJ56A7KAZC9M6AH93GF9K6549','checkout','订单-1','订单-1','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"订单-1","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','订单-1',NULL,1798902986552,'{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42007654321987","amount":{"value":16800,"unit":"CNY"}}},{"mark":"done","receipt":{"id":"SF42015308643974"}}],"log":{"line":4,"last":[3,"execute","succeeded"]}}','fulfil','forward','done','queued',NULL,NULL,16800,'CNY',8,2,1798902986571,1798903286571,'checkout/fulfil@warehouse',NULL,NULL,1798902986571);
+INSERT INTO ek_sagas VALUES('1NKJ56AKFJK11A3RS2G2553XMHW','checkout','blocked','blocked','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"blocked","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','blocked',NULL,1798902986585,'{"step":3,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42022962965961","amount":{"value":16800,"unit":"CNY"}}},{"mark":"open"}],"log":{"line":5,"last":[3,"execute","blocked"]}}','fulfil','forward','blocked','refused','address outside the delivery area','undelivered',16800,'CNY',7,2,1798902986589,1798903286589,'checkout/fulfil@warehouse',NULL,NULL,NULL);
+INSERT INTO ek_sagas VALUES('1NKJ56AA7DDPE98Z1V20ETKZZRS','checkout','declined','declined','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"declined","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','declined',NULL,1798902986603,'{"step":0,"next":"compensate","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"undone","receipt":{}},{"mark":"undone","receipt":{}},{"mark":"undone"},{"mark":"open"}],"log":{"line":6,"last":[0,"compensate","undone"]},"turned_back_for":"card declined"}','create_order','backward','undone','queued',NULL,NULL,16800,'CNY',8,4,1798902986622,1798903286622,'checkout/create_order@',NULL,NULL,1798902986622);
+INSERT INTO ek_sagas VALUES('1NKJ56AADHSZWV8WR5TB51F0QC9','refund','1NKJ56A83VXNMPA5MSZZ9JZAYJK','订单-1','5db1e93ab505903c6cc8af5693818909b5198c5b8e0467aad183bd8b0b31ded6','{"refund_id":"1NKJ56A83VXNMPA5MSZZ9JZAYJK","order_no":"订单-1","payment":"1NKJ56A7KAZC9M6AH93GF9K654920","payment_id":"42007654321987","entry":7,"amount":{"value":500,"unit":"CNY"},"reason":null,"is_unexpected":false}','订单-1',NULL,1798902986657,'{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42045925931922","amount":{"value":500,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','refund','forward','done','queued',NULL,NULL,500,'CNY',4,1,1798902986679,1798903286679,'refund/refund@payments',NULL,NULL,1798902986679);
+INSERT INTO ek_sagas VALUES('1NKJ56A25XK1M4Q4RR89NAARSAP','checkout','queued','queued','0ae5aafddfde786b9239dc88d4f1e8f8cdc2bec71b7a5445e211d61ca7a4d064','{"order_no":"queued","customer":"customer-10442","amount":16800,"currency":"CNY","points":200,"lines":[{"sku":"TEA","quantity":2,"unit_price":1900},{"sku":"POT","quantity":1,"unit_price":13000}]}','queued',NULL,1798902986750,'{"step":2,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{}},{"mark":"open"},{"mark":"open"}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','payment','forward','waiting','queued',NULL,'unconfirmed',16800,'CNY',4,0,1798902986750,1798903286750,'checkout/payment@payments',1798902986750,NULL,NULL);
+CREATE TABLE ek_saga_log (
+    saga_id   TEXT NOT NULL,
+    line      INTEGER NOT NULL,
+    step      TEXT NOT NULL,
+    action    TEXT NOT NULL,
+    happening TEXT NOT NULL,
+    reference TEXT,
+    remote_id TEXT,
+    detail    TEXT,
+    took_ms   INTEGER,
+    repeats   INTEGER NOT NULL,
+    first_at  INTEGER NOT NULL,
+    last_at   INTEGER NOT NULL,
+    PRIMARY KEY (saga_id, line)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_saga_log VALUES('1NKJ56A25XK1M4Q4RR89NAARSAP',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986750,1798902986750);
+INSERT INTO ek_saga_log VALUES('1NKJ56A25XK1M4Q4RR89NAARSAP',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986750,1798902986750);
+INSERT INTO ek_saga_log VALUES('1NKJ56A7KAZC9M6AH93GF9K6549',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986552,1798902986552);
+INSERT INTO ek_saga_log VALUES('1NKJ56A7KAZC9M6AH93GF9K6549',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986552,1798902986552);
+INSERT INTO ek_saga_log VALUES('1NKJ56A7KAZC9M6AH93GF9K6549',3,'payment','execute','succeeded','1NKJ56A7KAZC9M6AH93GF9K654920','42007654321987',NULL,2,1,1798902986560,1798902986560);
+INSERT INTO ek_saga_log VALUES('1NKJ56A7KAZC9M6AH93GF9K6549',4,'fulfil','execute','succeeded','1NKJ56A7KAZC9M6AH93GF9K654930','SF42015308643974',NULL,0,1,1798902986571,1798902986571);
+INSERT INTO ek_saga_log VALUES('1NKJ56AA7DDPE98Z1V20ETKZZRS',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986603,1798902986603);
+INSERT INTO ek_saga_log VALUES('1NKJ56AA7DDPE98Z1V20ETKZZRS',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986603,1798902986603);
+INSERT INTO ek_saga_log VALUES('1NKJ56AA7DDPE98Z1V20ETKZZRS',3,'payment','execute','failed','1NKJ56AA7DDPE98Z1V20ETKZZRS20',NULL,'card declined',0,1,1798902986607,1798902986607);
+INSERT INTO ek_saga_log VALUES('1NKJ56AA7DDPE98Z1V20ETKZZRS',4,'payment','compensate','undone','1NKJ56AA7DDPE98Z1V20ETKZZRS20',NULL,NULL,0,1,1798902986614,1798902986614);
+INSERT INTO ek_saga_log VALUES('1NKJ56AA7DDPE98Z1V20ETKZZRS',5,'reserve_stock','compensate','undone',NULL,NULL,NULL,NULL,1,1798902986617,1798902986617);
+INSERT INTO ek_saga_log VALUES('1NKJ56AA7DDPE98Z1V20ETKZZRS',6,'create_order','compensate','undone',NULL,NULL,NULL,NULL,1,1798902986622,1798902986622);
+INSERT INTO ek_saga_log VALUES('1NKJ56AADHSZWV8WR5TB51F0QC9',1,'reserve_refund','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986657,1798902986657);
+INSERT INTO ek_saga_log VALUES('1NKJ56AADHSZWV8WR5TB51F0QC9',2,'refund','execute','succeeded','1NKJ56AADHSZWV8WR5TB51F0QC910','42045925931922',NULL,6,1,1798902986679,1798902986679);
+INSERT INTO ek_saga_log VALUES('1NKJ56AKFJK11A3RS2G2553XMHW',1,'create_order','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986585,1798902986585);
+INSERT INTO ek_saga_log VALUES('1NKJ56AKFJK11A3RS2G2553XMHW',2,'reserve_stock','execute','succeeded',NULL,NULL,NULL,NULL,1,1798902986585,1798902986585);
+INSERT INTO ek_saga_log VALUES('1NKJ56AKFJK11A3RS2G2553XMHW',3,'payment','execute','succeeded','1NKJ56AKFJK11A3RS2G2553XMHW20','42022962965961',NULL,0,1,1798902986589,1798902986589);
+INSERT INTO ek_saga_log VALUES('1NKJ56AKFJK11A3RS2G2553XMHW',4,'fulfil','execute','failed','1NKJ56AKFJK11A3RS2G2553XMHW30',NULL,'address outside the delivery area',0,1,1798902986597,1798902986597);
+INSERT INTO ek_saga_log VALUES('1NKJ56AKFJK11A3RS2G2553XMHW',5,'fulfil','execute','blocked','1NKJ56AKFJK11A3RS2G2553XMHW30',NULL,'refused',NULL,1,1798902986597,1798902986597);
+CREATE TABLE ek_attestations (
+    id          INTEGER PRIMARY KEY,
+    saga_id     TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    body        TEXT NOT NULL,
+    step        TEXT NOT NULL,
+    amount      INTEGER,
+    unit        TEXT,
+    risk        TEXT,
+    state       TEXT NOT NULL,
+    answer      TEXT,
+    remote_id   TEXT,
+    version     INTEGER NOT NULL DEFAULT 0,
+    attempts    INTEGER NOT NULL DEFAULT 0,
+    created_at  INTEGER NOT NULL,
+    since       INTEGER NOT NULL,
+    lane        TEXT NOT NULL,
+    due_at      INTEGER,
+    lease       INTEGER,
+    finished_at INTEGER
+) STRICT;
+CREATE TABLE ek_pauses (
+    name       TEXT PRIMARY KEY,
+    actor      TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_workers (
+    id         TEXT PRIMARY KEY,
+    host       TEXT NOT NULL,
+    process    INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    seen_at    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_orders (
+    order_no    TEXT PRIMARY KEY,
+    customer    TEXT NOT NULL,
+    amount      INTEGER NOT NULL CHECK (amount >= 0),
+    currency    TEXT NOT NULL,
+    points      INTEGER NOT NULL CHECK (points >= 0),
+    request_key TEXT NOT NULL,
+    created_at  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_orders VALUES('blocked','customer-10442',16800,'CNY',200,'request-blocked',1798902986585);
+INSERT INTO ek_orders VALUES('declined','customer-10442',16800,'CNY',200,'request-declined',1798902986603);
+INSERT INTO ek_orders VALUES('queued','customer-10442',16800,'CNY',200,'request-queued',1798902986750);
+INSERT INTO ek_orders VALUES('订单-1','customer-10442',16800,'CNY',200,'request-订单-1',1798902986552);
+CREATE TABLE ek_order_lines (
+    order_no   TEXT NOT NULL REFERENCES ek_orders (order_no),
+    line       INTEGER NOT NULL,
+    sku        TEXT NOT NULL,
+    quantity   INTEGER NOT NULL CHECK (quantity > 0),
+    unit_price INTEGER NOT NULL CHECK (unit_price >= 0),
+    PRIMARY KEY (order_no, line)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_order_lines VALUES('blocked',1,'TEA',2,1900);
+INSERT INTO ek_order_lines VALUES('blocked',2,'POT',1,13000);
+INSERT INTO ek_order_lines VALUES('declined',1,'TEA',2,1900);
+INSERT INTO ek_order_lines VALUES('declined',2,'POT',1,13000);
+INSERT INTO ek_order_lines VALUES('queued',1,'TEA',2,1900);
+INSERT INTO ek_order_lines VALUES('queued',2,'POT',1,13000);
+INSERT INTO ek_order_lines VALUES('订单-1',1,'TEA',2,1900);
+INSERT INTO ek_order_lines VALUES('订单-1',2,'POT',1,13000);
+CREATE TABLE ek_users (
+    name          TEXT PRIMARY KEY,
+    role          TEXT NOT NULL,
+    password_hash TEXT,
+    disabled      INTEGER NOT NULL DEFAULT 0,
+    created_at    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_users VALUES('admin','admin',NULL,0,1798902986522);
+INSERT INTO ek_users VALUES('approver','approver',NULL,0,1798902986522);
+INSERT INTO ek_users VALUES('desk-1','admin','$argon2id$v=19$m=19456,t=2,p=1$xDUFXn80RH3wah1OM9uTrg$GGgQvYPDc9HTw5oXYlDq+YXrFDE4cOCLuMOpq94iltE',0,1798902986550);
+INSERT INTO ek_users VALUES('finance','finance',NULL,0,1798902986522);
+INSERT INTO ek_users VALUES('operator','operator',NULL,0,1798902986522);
+INSERT INTO ek_users VALUES('support','support',NULL,0,1798902986522);
+INSERT INTO ek_users VALUES('viewer','viewer',NULL,0,1798902986522);
+CREATE TABLE ek_sign_ins (
+    hash     TEXT PRIMARY KEY,
+    attempts INTEGER NOT NULL,
+    last_at  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_sessions (
+    token_hash TEXT PRIMARY KEY,
+    user_name  TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_sessions VALUES('26ab2b17b13edf0d64fa3f9860cc07f35f5d3f5c0223e97cd7f78e6d6c13e7d2','operator',1798946186524);
+INSERT INTO ek_sessions VALUES('319e4c6d8ed4c7849aed1378ab23784c76b920550d188c6472f77bd0034f9bcf','finance',1798946186702);
+CREATE TABLE ek_policy (
+    id      INTEGER PRIMARY KEY,
+    body    TEXT NOT NULL,
+    version INTEGER NOT NULL
+) STRICT;
+INSERT INTO ek_policy VALUES(1,'{}',0);
+CREATE TABLE ek_limits (
+    unit      TEXT PRIMARY KEY,
+    per_order INTEGER NOT NULL,
+    per_day   INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_limits VALUES('points',50,50);
+CREATE TABLE ek_limit_usage (
+    scope TEXT NOT NULL,
+    unit  TEXT NOT NULL,
+    used  INTEGER NOT NULL,
+    PRIMARY KEY (scope, unit)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_limit_usage VALUES('case:订单-1','points',20);
+INSERT INTO ek_limit_usage VALUES('day:20820:operator','points',20);
+CREATE TABLE ek_audit (
+    seq        INTEGER PRIMARY KEY,
+    created_at INTEGER NOT NULL,
+    actor      TEXT NOT NULL,
+    subject    TEXT,
+    kind       TEXT NOT NULL,
+    event      TEXT NOT NULL,
+    hash       TEXT NOT NULL
+) STRICT;
+INSERT INTO ek_audit VALUES(1,1798902986522,'test',NULL,'settings','{"user_added":{"name":"viewer","role":"viewer"}}','626071e7149f68b58df0a14dceb1b3a2ae975f80891190a5946db15e4e62e0e4');
+INSERT INTO ek_audit VALUES(2,1798902986522,'test',NULL,'settings','{"user_added":{"name":"support","role":"support"}}','4b5f0e02f07bd55256900da67656d1a570f64367d64536cb3c61c0d5bedc319a');
+INSERT INTO ek_audit VALUES(3,1798902986522,'test',NULL,'settings','{"user_added":{"name":"finance","role":"finance"}}','feddec5cd19624d73501cd257b5b44ef13d4db166674804570718e4dc8129db0');
+INSERT INTO ek_audit VALUES(4,1798902986522,'test',NULL,'settings','{"user_added":{"name":"operator","role":"operator"}}','047eb9cca007efff4c130707ed0d433ef7df3bd4c02c9f2cbd3a8d28213dec8d');
+INSERT INTO ek_audit VALUES(5,1798902986522,'test',NULL,'settings','{"user_added":{"name":"approver","role":"approver"}}','becd614ffc507401693d033d0c8d6ce63597019ea3aba54c8ac26dbc5e7dab99');
+INSERT INTO ek_audit VALUES(6,1798902986522,'test',NULL,'settings','{"user_added":{"name":"admin","role":"admin"}}','da21d32e44595e8e4f62af189c3db4bba34ef3cfc5e9e8f33d8c92aee6bca5b6');
+INSERT INTO ek_audit VALUES(7,1798902986524,'operator',NULL,'sign_in','"signed_in"','b9e0dc9944ed99015b781483a067a0204f2caa1ab2fdc686856a3b3b370cd258');
+INSERT INTO ek_audit VALUES(8,1798902986550,'test',NULL,'settings','{"user_added":{"name":"desk-1","role":"admin"}}','09af4d1945173e5c783e2c9fe36668763e824b9c5264c09c86f427aef93febf1');
+INSERT INTO ek_audit VALUES(9,1798902986551,'test',NULL,'settings','{"limit_set":{"unit":"points","per_order":50,"per_day":50,"before":null}}','07e1b00d68f8e1799e34481ee4ee22143286fff14c1a99e3bcf1c157dcc9c89d');
+INSERT INTO ek_audit VALUES(10,1798902986663,'operator','订单-1','compensation','{"acted":{"command":"DSFN1RTP1EYZBHPTGBBG","deed":{"compensate":{"entry":4,"amount":20}},"reason":"the customer rang","effect":{"case":"订单-1","states":null,"movements":[{"original":4,"account":"points:•••0442","change":{"value":20,"unit":"points"},"balance_before":4600}],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','4b2217bbc82adc31091a28d1c199c9cdd300bfbfa1ac37e6a6887a1ed94f1659');
+INSERT INTO ek_audit VALUES(11,1798902986666,'operator','blocked','note','{"acted":{"command":"MYZVP176E1YAC9XNF5HW","deed":{"note":{"case":"blocked"}},"reason":"the customer rang","effect":{"case":"blocked","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','5e83ab3e58a6cca1a5a1271b36f8e7ca355d608981d1790b68b876ca838aae9e');
+INSERT INTO ek_audit VALUES(12,1798902986700,'operator','blocked','approval','{"proposed":{"proposal":"1NKJ56AGY7JNEKXG6W2TYCPBPV7","deed":{"undo":{"saga":"1NKJ56AKFJK11A3RS2G2553XMHW"}},"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKJ56AKFJK11A3RS2G2553XMHW30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKJ56AKFJK11A3RS2G2553XMHW20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}}','3000afebc14035b49c8f94033819282cff384c740971d571a7d675be47695ffe');
+INSERT INTO ek_audit VALUES(13,1798902986702,'finance',NULL,'sign_in','"signed_in"','c74121dd9b56215480784275f295840568ed8801f97794d2e6a4a4cc83a203a8');
+INSERT INTO ek_audit VALUES(14,1798902986709,'finance',NULL,'statement','{"statement_handed_in":{"remote":"payments","name":"bill.csv"}}','d7ad35a2f952ba3f7502f87578d9f160f68b0b62193ab57a5981dce228c6a4aa');
+CREATE TABLE ek_audit_head (
+    id   INTEGER PRIMARY KEY,
+    seq  INTEGER NOT NULL,
+    hash TEXT NOT NULL
+) STRICT;
+INSERT INTO ek_audit_head VALUES(1,14,'d7ad35a2f952ba3f7502f87578d9f160f68b0b62193ab57a5981dce228c6a4aa');
+CREATE TABLE ek_samples (
+    sampled_at INTEGER PRIMARY KEY,
+    in_flight  INTEGER NOT NULL,
+    in_doubt   INTEGER NOT NULL,
+    backlog    INTEGER NOT NULL,
+    stuck      INTEGER NOT NULL
+) STRICT;
+INSERT INTO ek_samples VALUES(1798902960000,1,0,0,2);
+CREATE TABLE ek_approvals (
+    id         TEXT PRIMARY KEY,
+    subject    TEXT,
+    proposal   TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    decided_at INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_approvals VALUES('1NKJ56AGY7JNEKXG6W2TYCPBPV7','blocked','{"id":"1NKJ56AGY7JNEKXG6W2TYCPBPV7","proposer":"operator","at":1798902986700,"deed":{"undo":{"saga":"1NKJ56AKFJK11A3RS2G2553XMHW"}},"version":7,"reason":"the customer rang","effect":{"case":"blocked","states":["blocked","compensating"],"movements":[{"original":11,"account":"paid:blocked","change":{"value":-16800,"unit":"CNY"},"balance_before":16800},{"original":10,"account":"stock:POT","change":{"value":1,"unit":"item"},"balance_before":98},{"original":9,"account":"stock:TEA","change":{"value":2,"unit":"item"},"balance_before":96},{"original":8,"account":"points:•••0442","change":{"value":200,"unit":"points"},"balance_before":4620}],"calls":[{"remote":"warehouse","step":"fulfil","action":"compensate","reference":"1NKJ56AKFJK11A3RS2G2553XMHW30","refund":null,"refund_if_charged":null},{"remote":"payments","step":"payment","action":"compensate","reference":"1NKJ56AKFJK11A3RS2G2553XMHW20R00","refund":{"value":16800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":{"code":"no_limit","unit":"CNY"}}}',1798902986700,NULL);
+CREATE TABLE ek_cases (
+    case_key      TEXT PRIMARY KEY,
+    assignee      TEXT,
+    snoozed_until INTEGER,
+    version       INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_bulks (
+    id          TEXT PRIMARY KEY,
+    actor       TEXT NOT NULL,
+    action      TEXT NOT NULL,
+    per_second  INTEGER NOT NULL,
+    created_at  INTEGER NOT NULL,
+    started_at  INTEGER,
+    stopped_by  TEXT,
+    result      TEXT,
+    due_at      INTEGER,
+    finished_at INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_bulk_records (
+    bulk_id  TEXT NOT NULL,
+    line     INTEGER NOT NULL,
+    case_key TEXT NOT NULL,
+    body     TEXT NOT NULL,
+    version  INTEGER NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    state    TEXT NOT NULL,
+    detail   TEXT,
+    PRIMARY KEY (bulk_id, line)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_alerts (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    body        TEXT NOT NULL,
+    created_at  INTEGER NOT NULL,
+    finished_at INTEGER
+) STRICT;
+INSERT INTO ek_alerts VALUES(1,'{"kind":"blocked","group":{"source":null,"kind":"order","flow":"checkout","step":"fulfil","direction":"forward","cause":"refused","state":"blocked","count":1,"at_risk":[{"value":16800,"unit":"CNY"}],"oldest":1798902986589}}',1798902986748,NULL);
+INSERT INTO ek_alerts VALUES(2,'{"kind":"blocked","group":{"source":null,"kind":"finding","flow":"payments","step":"","direction":"forward","cause":"orphaned","state":"blocked","count":1,"at_risk":[{"value":900,"unit":"CNY"}],"oldest":1798902986728}}',1798902986748,NULL);
+CREATE TABLE ek_alert_records (
+    hash     TEXT PRIMARY KEY,
+    alert_id INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_alert_records VALUES('795741e9648144fcc7536a09420d083da04211f9db6a6550d3423d94c65a48be',1);
+INSERT INTO ek_alert_records VALUES('cd6e308a1a554eba0253f976a862e1868d6ef31216b9bf0d3684c947a1f14c06',2);
+CREATE TABLE ek_alert_turn (
+    id      INTEGER PRIMARY KEY,
+    last_at INTEGER NOT NULL
+) STRICT;
+INSERT INTO ek_alert_turn VALUES(1,1798902986748);
+CREATE TABLE ek_remotes (
+    name          TEXT PRIMARY KEY,
+    step_spec     TEXT,
+    listens       INTEGER NOT NULL,
+    metadata_key  TEXT,
+    next_check_at INTEGER NOT NULL DEFAULT 0,
+    is_wanted     INTEGER NOT NULL DEFAULT 0,
+    probed_at     INTEGER,
+    took_ms       INTEGER,
+    detail        TEXT,
+    bill_day      INTEGER,
+    bill_due_at   INTEGER NOT NULL DEFAULT 0,
+    bill_detail   TEXT
+, metadata TEXT) STRICT, WITHOUT ROWID;
+INSERT INTO ek_remotes VALUES('crm','{"name":"payment","remote":"crm","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL,'{}');
+INSERT INTO ek_remotes VALUES('payments','{"name":"payment","remote":"payments","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL,'{}');
+INSERT INTO ek_remotes VALUES('stock','{"name":"payment","remote":"stock","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL,'{}');
+INSERT INTO ek_remotes VALUES('warehouse','{"name":"payment","remote":"warehouse","timeout":"1s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL,'{}');
+CREATE TABLE ek_sources (
+    name         TEXT PRIMARY KEY,
+    mapping      TEXT NOT NULL,
+    fingerprint  TEXT NOT NULL,
+    in_file      INTEGER NOT NULL,
+    address      TEXT,
+    has_password INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_readings (
+    source    TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    part      TEXT NOT NULL,
+    due_at    INTEGER NOT NULL,
+    rested_at INTEGER NOT NULL,
+    woken     INTEGER NOT NULL DEFAULT 0,
+    lease     INTEGER,
+    outcome   TEXT,
+    read_at   INTEGER,
+    took_ms   INTEGER,
+    PRIMARY KEY (source, name, part)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_watched (
+    source     TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    row_key    TEXT NOT NULL,
+    part       TEXT NOT NULL,
+    digest     TEXT NOT NULL,
+    weight     INTEGER NOT NULL,
+    case_key   TEXT,
+    kind       TEXT NOT NULL,
+    label      TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    since      INTEGER,
+    not_before INTEGER,
+    stuck_at   INTEGER,
+    amount     INTEGER,
+    unit       TEXT,
+    risk       TEXT,
+    PRIMARY KEY (source, name, row_key)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_checks (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    source        TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    row_key       TEXT NOT NULL,
+    reference     TEXT NOT NULL,
+    case_key      TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    belief        TEXT,
+    happening     TEXT,
+    detail        TEXT,
+    asked_at      INTEGER,
+    answered_at   INTEGER,
+    failing_since INTEGER,
+    ask_until     INTEGER NOT NULL,
+    wanted        INTEGER,
+    compare_until INTEGER,
+    compared_at   INTEGER,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    due_at        INTEGER,
+    lease         INTEGER
+, payment TEXT) STRICT;
+CREATE TABLE ek_findings (
+    id          INTEGER PRIMARY KEY,
+    source      TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    row_key     TEXT NOT NULL,
+    case_key    TEXT NOT NULL,
+    cause       TEXT NOT NULL,
+    label       TEXT NOT NULL,
+    amount      INTEGER,
+    unit        TEXT,
+    risk        TEXT,
+    evidence    TEXT NOT NULL,
+    version     INTEGER NOT NULL DEFAULT 0,
+    since       INTEGER NOT NULL,
+    stuck_at    INTEGER NOT NULL,
+    abandoned   INTEGER NOT NULL DEFAULT 0,
+    written_off INTEGER NOT NULL DEFAULT 0,
+    finished_at INTEGER
+, payment TEXT, at_risk INTEGER NOT NULL DEFAULT 0, statement_id TEXT) STRICT;
+INSERT INTO ek_findings VALUES(1,'','payments','','STRAY','orphaned','',900,'CNY','unconfirmed','[]',0,1798902986728,1798902986728,0,0,NULL,'1NKJ56APK2WSY79TCWFX5NQN000',900,'XG4BFDX3TX8P3RE3N0XV');
+CREATE TABLE ek_repairs (
+    delivery_id INTEGER PRIMARY KEY,
+    source      TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    row_key     TEXT NOT NULL,
+    finding_id  INTEGER,
+    version     INTEGER NOT NULL
+, basis INTEGER, is_stopped INTEGER NOT NULL DEFAULT 0) STRICT;
+CREATE TABLE ek_statements (
+    id            TEXT PRIMARY KEY,
+    remote        TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    actor         TEXT NOT NULL,
+    zone          TEXT,
+    stage         TEXT NOT NULL,
+    done          INTEGER NOT NULL DEFAULT 0,
+    total         INTEGER NOT NULL DEFAULT 0,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    outcome       TEXT,
+    created_at    INTEGER NOT NULL,
+    finished_at   INTEGER
+, first_day TEXT, last_day TEXT) STRICT, WITHOUT ROWID;
+INSERT INTO ek_statements VALUES('XG4BFDX3TX8P3RE3N0XV','payments','bill.csv','finance',NULL,'done',4,4,1,'{"Ok":{"summary":{"format":"wechat","totals":[{"currency":"CNY","payments":3,"paid":34500,"refunds":1,"refunded":500,"disputes":0,"disputed":0}],"totals_checked":true,"period":[1798899386000,1798902986000],"other_rows":0,"foreign_rows":0,"lacks_zone":false,"lacks_period":false,"repeated_rows":0,"damaged_rows":0,"damaged":[],"matchable":true,"lists_payments":{"start":1798819200000,"end":1798905600000},"lists_refunds":{"start":1798819200000,"end":1798905600000}},"known_rows":0,"matched":[{"currency":"CNY","payments":2,"paid":33600,"refunds":1,"refunded":500,"disputes":0,"disputed":0}],"unmatched":[{"currency":"CNY","payments":1,"paid":900,"refunds":0,"refunded":0,"disputes":0,"disputed":0}],"differences":[["orphaned",1,[{"value":900,"unit":"CNY"}]]],"undated_tables":[]}}',1798902986704,1798902986738,NULL,NULL);
+CREATE TABLE ek_statement_parts (
+    statement_id TEXT NOT NULL,
+    line         INTEGER NOT NULL,
+    body         TEXT NOT NULL,
+    PRIMARY KEY (statement_id, line)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_statement_mappings (
+    name       TEXT PRIMARY KEY,
+    body       TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_statement_turns (
+    name   TEXT PRIMARY KEY,
+    lease  INTEGER,
+    due_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_statement_turns VALUES('payments',-2077624635948648137,0);
+CREATE TABLE ek_payments (
+    id                TEXT PRIMARY KEY,
+    remote            TEXT NOT NULL,
+    reference         TEXT,
+    payment_id        TEXT,
+    other_id          TEXT,
+    origin            TEXT NOT NULL,
+    case_key          TEXT,
+    link              TEXT NOT NULL,
+    account           TEXT,
+    answered_at       INTEGER,
+    refunds_known_at  INTEGER,
+    disputes_known_at INTEGER,
+    created_at        INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_payments VALUES('1NKJ56AHGW8K1DXGMQN9K7EQ000','payments','1NKJ56A7KAZC9M6AH93GF9K654920','42007654321987','420640715055','{}','订单-1','checkout','paid:订单-1',1798902986673,NULL,NULL,1798902986560);
+INSERT INTO ek_payments VALUES('1NKJ56AJD53X0HSCNV1E2PTQ000','payments','1NKJ56AKFJK11A3RS2G2553XMHW20','42022962965961','420630973060','{}','blocked','checkout','paid:blocked',NULL,NULL,NULL,1798902986589);
+INSERT INTO ek_payments VALUES('1NKJ56APK2WSY79TCWFX5NQN000','payments','STRAY',NULL,'420690174392','{}','STRAY','none',NULL,NULL,NULL,NULL,1798902986723);
+CREATE TABLE ek_payment_events (
+    payment          TEXT NOT NULL,
+    statement_id     TEXT NOT NULL,
+    event_key        TEXT NOT NULL,
+    channel          TEXT NOT NULL,
+    kind             TEXT NOT NULL,
+    event_id         TEXT,
+    refund_reference TEXT,
+    amount           INTEGER,
+    unit             TEXT,
+    is_settled       INTEGER NOT NULL,
+    happened_at      INTEGER,
+    deadline         INTEGER,
+    detail           TEXT,
+    line             INTEGER,
+    learnt_at        INTEGER NOT NULL,
+    PRIMARY KEY (payment, statement_id, event_key)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_payment_events VALUES('1NKJ56AHGW8K1DXGMQN9K7EQ000','','call:captured:','call','captured',NULL,NULL,16800,'CNY',0,NULL,NULL,NULL,NULL,1798902986560);
+INSERT INTO ek_payment_events VALUES('1NKJ56AHGW8K1DXGMQN9K7EQ000','','check:captured:','check','captured',NULL,NULL,16800,'CNY',0,NULL,NULL,NULL,NULL,1798902986675);
+INSERT INTO ek_payment_events VALUES('1NKJ56AHGW8K1DXGMQN9K7EQ000','XG4BFDX3TX8P3RE3N0XV','payment:420640715055 1NKJ56A7KAZC9M6AH93GF9K654920','statement','captured',NULL,NULL,16800,'CNY',0,1798902986000,NULL,NULL,2,1798902986723);
+INSERT INTO ek_payment_events VALUES('1NKJ56AHGW8K1DXGMQN9K7EQ000','XG4BFDX3TX8P3RE3N0XV','refund:5500420640715055 1NKJ56A7KAZC9M6AH93GF9K654920','statement','refunded','5500420640715055',NULL,500,'CNY',0,1798902986000,NULL,NULL,3,1798902986723);
+INSERT INTO ek_payment_events VALUES('1NKJ56AJD53X0HSCNV1E2PTQ000','','call:captured:','call','captured',NULL,NULL,16800,'CNY',0,NULL,NULL,NULL,NULL,1798902986589);
+INSERT INTO ek_payment_events VALUES('1NKJ56AJD53X0HSCNV1E2PTQ000','XG4BFDX3TX8P3RE3N0XV','payment:420630973060 1NKJ56AKFJK11A3RS2G2553XMHW20','statement','captured',NULL,NULL,16800,'CNY',0,1798902986000,NULL,NULL,4,1798902986723);
+INSERT INTO ek_payment_events VALUES('1NKJ56APK2WSY79TCWFX5NQN000','XG4BFDX3TX8P3RE3N0XV','payment:420690174392 STRAY','statement','captured',NULL,NULL,900,'CNY',0,1798899386000,NULL,NULL,5,1798902986723);
+CREATE TABLE ek_payment_checks (
+    id       TEXT PRIMARY KEY,
+    lane     TEXT NOT NULL,
+    asked_at INTEGER,
+    detail   TEXT,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at   INTEGER,
+    lease    INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_payment_checks VALUES('1NKJ56AHGW8K1DXGMQN9K7EQ000','payments',1798902986673,NULL,0,NULL,NULL);
+CREATE TABLE ek_refunds (
+    id          TEXT PRIMARY KEY,
+    payment     TEXT NOT NULL,
+    saga_id     TEXT NOT NULL,
+    reference   TEXT NOT NULL,
+    amount      INTEGER NOT NULL,
+    requester   TEXT NOT NULL,
+    state       TEXT NOT NULL,
+    refund_id   TEXT,
+    basis       INTEGER,
+    sends       INTEGER NOT NULL,
+    is_attested INTEGER NOT NULL,
+    detail      TEXT,
+    asked_at    INTEGER NOT NULL,
+    settled_at  INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_refunds VALUES('1NKJ56AADHSZWV8WR5TB51F0QC910','1NKJ56AHGW8K1DXGMQN9K7EQ000','1NKJ56AADHSZWV8WR5TB51F0QC9','1NKJ56AADHSZWV8WR5TB51F0QC910',500,'program','succeeded','42045925931922',NULL,1,0,NULL,1798902986657,1798902986679);
+CREATE TABLE ek_verdicts (
+    case_key   TEXT PRIMARY KEY,
+    belief     TEXT,
+    remaining  INTEGER,
+    awaits_row INTEGER NOT NULL DEFAULT 0,
+    due_at     INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_verdicts VALUES('STRAY',NULL,0,0,NULL);
+INSERT INTO ek_verdicts VALUES('订单-1',NULL,16300,0,NULL);
+CREATE TABLE ek_coverage (
+    statement_id TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    remote       TEXT NOT NULL,
+    listed_from  INTEGER NOT NULL,
+    listed_to    INTEGER NOT NULL,
+    learnt_at    INTEGER NOT NULL,
+    PRIMARY KEY (statement_id, kind)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_coverage VALUES('XG4BFDX3TX8P3RE3N0XV','payments','payments',1798819200000,1798904786724,1798902986724);
+INSERT INTO ek_coverage VALUES('XG4BFDX3TX8P3RE3N0XV','refunds','payments',1798819200000,1798904786724,1798902986724);
+CREATE TABLE ek_matches (
+    remote  TEXT NOT NULL,
+    number  TEXT NOT NULL,
+    since   INTEGER NOT NULL,
+    due_at  INTEGER NOT NULL,
+    is_news INTEGER NOT NULL,
+    PRIMARY KEY (remote, number)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_matches VALUES('payments','STRAY',1798902986728,1798902988728,0);
+CREATE TABLE ek_limit_refunds (
+    scope   TEXT NOT NULL,
+    saga_id TEXT NOT NULL,
+    unit    TEXT NOT NULL,
+    amount  INTEGER NOT NULL,
+    PRIMARY KEY (scope, saga_id)
+) STRICT, WITHOUT ROWID;
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('ek_outbox',11);
+INSERT INTO sqlite_sequence VALUES('ek_deliveries',8);
+INSERT INTO sqlite_sequence VALUES('ek_alerts',2);
+CREATE INDEX ek_entries_account ON ek_entries (account, created_at, id);
+CREATE INDEX ek_entries_time ON ek_entries (created_at, id);
+CREATE INDEX ek_entries_subject ON ek_entries (subject) WHERE subject IS NOT NULL;
+CREATE UNIQUE INDEX ek_entries_original ON ek_entries (original_id, kind, request_key) WHERE original_id IS NOT NULL;
+CREATE INDEX ek_entry_returns_saga ON ek_entry_returns (paid_in) WHERE paid_in IS NOT NULL;
+CREATE INDEX ek_outbox_unrouted ON ek_outbox (id) WHERE routed_at IS NULL;
+CREATE UNIQUE INDEX ek_outbox_message ON ek_outbox (message_id);
+CREATE INDEX ek_outbox_subject ON ek_outbox (subject, id) WHERE subject IS NOT NULL;
+CREATE UNIQUE INDEX ek_deliveries_message ON ek_deliveries (outbox_id, lane);
+CREATE UNIQUE INDEX ek_deliveries_stream ON ek_deliveries (lane, ordering_key, seq) WHERE ordering_key IS NOT NULL;
+CREATE INDEX ek_deliveries_due ON ek_deliveries (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_deliveries_open ON ek_deliveries (since) WHERE finished_at IS NULL;
+CREATE INDEX ek_deliveries_ended ON ek_deliveries (state, since, id) WHERE finished_at IS NOT NULL;
+CREATE INDEX ek_saga_definitions_name ON ek_saga_definitions (name, created_at);
+CREATE UNIQUE INDEX ek_sagas_key ON ek_sagas (saga_key, name);
+CREATE INDEX ek_sagas_subject ON ek_sagas (subject);
+CREATE INDEX ek_sagas_due ON ek_sagas (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_sagas_open ON ek_sagas (since) WHERE finished_at IS NULL;
+CREATE INDEX ek_sagas_ended ON ek_sagas (name, state, created_at, id) WHERE finished_at IS NOT NULL;
+CREATE INDEX ek_saga_log_remote ON ek_saga_log (remote_id) WHERE remote_id IS NOT NULL;
+CREATE INDEX ek_attestations_subject ON ek_attestations (subject);
+CREATE INDEX ek_attestations_remote ON ek_attestations (remote_id) WHERE remote_id IS NOT NULL;
+CREATE INDEX ek_attestations_due ON ek_attestations (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_attestations_open ON ek_attestations (saga_id) WHERE finished_at IS NULL;
+CREATE INDEX ek_orders_customer ON ek_orders (customer, created_at);
+CREATE INDEX ek_sign_ins_age ON ek_sign_ins (last_at);
+CREATE INDEX ek_sessions_expiry ON ek_sessions (expires_at);
+CREATE INDEX ek_audit_subject ON ek_audit (subject, seq) WHERE subject IS NOT NULL;
+CREATE INDEX ek_audit_actor ON ek_audit (actor, created_at, seq);
+CREATE INDEX ek_audit_time ON ek_audit (created_at, seq);
+CREATE INDEX ek_audit_kind ON ek_audit (kind, created_at, seq);
+CREATE INDEX ek_audit_actor_kind ON ek_audit (actor, kind, created_at, seq);
+CREATE INDEX ek_approvals_open ON ek_approvals (created_at) WHERE decided_at IS NULL;
+CREATE INDEX ek_bulks_open ON ek_bulks (created_at) WHERE finished_at IS NULL;
+CREATE INDEX ek_bulk_records_state ON ek_bulk_records (bulk_id, state, line);
+CREATE INDEX ek_alerts_open ON ek_alerts (finished_at);
+CREATE INDEX ek_watched_case ON ek_watched (case_key);
+CREATE INDEX ek_watched_key ON ek_watched (row_key);
+CREATE UNIQUE INDEX ek_checks_row ON ek_checks (source, name, row_key, reference);
+CREATE INDEX ek_checks_case ON ek_checks (case_key);
+CREATE INDEX ek_checks_window ON ek_checks (source, name, ask_until);
+CREATE INDEX ek_checks_compare ON ek_checks (compare_until) WHERE compare_until IS NOT NULL;
+CREATE INDEX ek_checks_failing ON ek_checks (failing_since) WHERE failing_since IS NOT NULL;
+CREATE INDEX ek_checks_due ON ek_checks (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_findings_open ON ek_findings (source, name) WHERE finished_at IS NULL;
+CREATE INDEX ek_findings_case ON ek_findings (case_key);
+CREATE INDEX ek_findings_key ON ek_findings (row_key);
+CREATE INDEX ek_findings_time ON ek_findings (since);
+CREATE INDEX ek_statements_time ON ek_statements (created_at);
+CREATE INDEX ek_statements_remote ON ek_statements (remote);
+CREATE INDEX ek_statements_open ON ek_statements (created_at) WHERE finished_at IS NULL;
+CREATE TRIGGER ek_entries_no_update BEFORE UPDATE ON ek_entries
+BEGIN SELECT RAISE(ABORT, 'ek_entries is append-only'); END;
+CREATE TRIGGER ek_entries_no_delete BEFORE DELETE ON ek_entries
+BEGIN SELECT RAISE(ABORT, 'ek_entries is append-only'); END;
+CREATE TRIGGER ek_audit_no_update BEFORE UPDATE ON ek_audit
+BEGIN SELECT RAISE(ABORT, 'ek_audit is append-only'); END;
+CREATE TRIGGER ek_audit_no_delete BEFORE DELETE ON ek_audit
+BEGIN SELECT RAISE(ABORT, 'ek_audit is append-only'); END;
+CREATE INDEX ek_payments_case ON ek_payments (case_key) WHERE case_key IS NOT NULL;
+CREATE INDEX ek_payments_reference ON ek_payments (reference) WHERE reference IS NOT NULL;
+CREATE INDEX ek_payments_payment_id ON ek_payments (payment_id) WHERE payment_id IS NOT NULL;
+CREATE INDEX ek_payments_other_id ON ek_payments (other_id) WHERE other_id IS NOT NULL;
+CREATE INDEX ek_payment_events_id ON ek_payment_events (event_id) WHERE event_id IS NOT NULL;
+CREATE INDEX ek_payment_events_row ON ek_payment_events (event_key) WHERE line IS NOT NULL;
+CREATE INDEX ek_payment_events_file ON ek_payment_events (statement_id, payment) WHERE line IS NOT NULL;
+CREATE INDEX ek_payment_checks_due ON ek_payment_checks (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_refunds_payment ON ek_refunds (payment);
+CREATE INDEX ek_refunds_saga ON ek_refunds (saga_id);
+CREATE INDEX ek_verdicts_due ON ek_verdicts (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_verdicts_row ON ek_verdicts (awaits_row) WHERE awaits_row = 1;
+CREATE INDEX ek_coverage_remote ON ek_coverage (remote);
+CREATE INDEX ek_matches_due ON ek_matches (due_at);
+CREATE INDEX ek_checks_payment ON ek_checks (payment) WHERE payment IS NOT NULL;
+COMMIT;

@@ -1,0 +1,661 @@
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE ek_migrations (version BIGINT PRIMARY KEY, checksum VARCHAR(64) NOT NULL, applied_at BIGINT NOT NULL);
+INSERT INTO ek_migrations VALUES(1,'fe54e4b71dd3eef5bc14833c591ee3a347b80e4b2329f26750b6eda805612a39',1798902986433);
+INSERT INTO ek_migrations VALUES(2,'dbf6c4750a6a259a5f77b334c5780f1eb054d4c34bcabc893991b151189c56ed',1798902986433);
+CREATE TABLE ek_requests (
+    request_key TEXT NOT NULL,
+    operation   TEXT NOT NULL,
+    source      TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    result      TEXT,
+    subject     TEXT,
+    created_at  INTEGER NOT NULL,
+    PRIMARY KEY (request_key, operation, source)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_requests VALUES('5GNJBPT6CH2HX2692BFK','act','console','cf0870f0de60188e49b3ef5883e082a220c6095f5cdd99a3b09b9b593020f08c','{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:1NK9WKW1XX5R2G9PENA29AST000","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798632180153);
+INSERT INTO ek_requests VALUES('EE3WRBK14PKY10RFKZ3V','act','console','6448fe71d47a42f906843f8547ad26253f6246ba0de249d27f479cfbf1a31873','{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}',NULL,1798632180161);
+CREATE TABLE ek_accounts (
+    name        TEXT PRIMARY KEY,
+    unit        TEXT NOT NULL,
+    balance     INTEGER NOT NULL,
+    min_balance INTEGER NOT NULL,
+    CONSTRAINT ek_accounts_bounds CHECK (balance BETWEEN min_balance AND 9007199254740991)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_accounts VALUES('taken:1NK9WKW1XX5R2G9PENA29AST000','CNY',42000,0);
+CREATE TABLE ek_entries (
+    id          INTEGER PRIMARY KEY,
+    account     TEXT NOT NULL,
+    amount      INTEGER NOT NULL CHECK (amount <> 0),
+    unit        TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    request_key TEXT NOT NULL,
+    money       INTEGER NOT NULL,
+    subject     TEXT,
+    saga_id     TEXT,
+    original_id INTEGER,
+    created_at  INTEGER NOT NULL
+) STRICT;
+INSERT INTO ek_entries VALUES(1,'taken:1NK9WKW1XX5R2G9PENA29AST000',42800,'CNY','payment','1NK9WKW1XX5R2G9PENA29AST000',1,'@legacy/orders/closed',NULL,NULL,1798632180153);
+INSERT INTO ek_entries VALUES(2,'taken:1NK9WKW1XX5R2G9PENA29AST000',-800,'CNY','refund','1NK9WQMYGKRSNS7C50F0Y0BNDC610',1,'@legacy/orders/closed','1NK9WQMYGKRSNS7C50F0Y0BNDC6',1,1798632240207);
+CREATE TABLE ek_entry_returns (
+    entry_id INTEGER PRIMARY KEY,
+    cap      INTEGER NOT NULL,
+    returned INTEGER NOT NULL,
+    reserved INTEGER NOT NULL,
+    paid_in  TEXT,
+    CONSTRAINT ek_entry_returns_cap CHECK (returned >= 0 AND reserved >= 0 AND returned + reserved <= cap)
+) STRICT;
+INSERT INTO ek_entry_returns VALUES(1,42800,800,0,NULL);
+CREATE TABLE ek_outbox (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    message_id     TEXT CHECK (length(CAST(message_id AS BLOB)) <= 32),
+    topic          TEXT NOT NULL CHECK (length(CAST(topic AS BLOB)) <= 200),
+    subject        TEXT CHECK (length(CAST(subject AS BLOB)) <= 200),
+    ordering_key   TEXT CHECK (length(CAST(ordering_key AS BLOB)) <= 200),
+    payload        TEXT NOT NULL CHECK (length(CAST(payload AS BLOB)) <= 1048576),
+    correlation_id TEXT CHECK (length(CAST(correlation_id AS BLOB)) <= 200),
+    traceparent    TEXT CHECK (length(CAST(traceparent AS BLOB)) <= 200),
+    not_before     INTEGER,
+    created_at     INTEGER NOT NULL DEFAULT (CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)),
+    routed_at      INTEGER
+) STRICT;
+INSERT INTO ek_outbox VALUES(1,'1NK9WSG08RBR5H0B7HGJN94NPKZ','watched.refunded','@legacy/orders/closed','@legacy/orders/closed','{"amount":800,"currency":"CNY","order_no":"closed","reason":null,"refund_id":"1NK9WQMVKDJKTQ937R3H7XQ9H9F","source":"legacy"}','@legacy/orders/closed',NULL,NULL,1798632240207,1798632240210);
+CREATE TABLE ek_subscriptions (
+    name   TEXT PRIMARY KEY,
+    topics TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_subscriptions VALUES('evenkeel','["evenkeel.*"]');
+CREATE TABLE ek_streams (
+    subscription TEXT NOT NULL,
+    ordering_key TEXT NOT NULL,
+    routed       INTEGER NOT NULL,
+    acknowledged INTEGER NOT NULL,
+    PRIMARY KEY (subscription, ordering_key)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_deliveries (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    outbox_id     INTEGER NOT NULL,
+    lane          TEXT NOT NULL,
+    topic         TEXT NOT NULL,
+    subject       TEXT NOT NULL,
+    ordering_key  TEXT,
+    seq           INTEGER,
+    state         TEXT NOT NULL,
+    cause         TEXT NOT NULL,
+    detail        TEXT,
+    version       INTEGER NOT NULL DEFAULT 0,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    since         INTEGER NOT NULL,
+    stuck_at      INTEGER NOT NULL,
+    failing_since INTEGER,
+    due_at        INTEGER,
+    lease         INTEGER,
+    finished_at   INTEGER
+) STRICT;
+CREATE TABLE ek_saga_definitions (
+    id         TEXT PRIMARY KEY,
+    name       TEXT NOT NULL,
+    body       TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_saga_definitions VALUES('d3e99fd1c459c4c43c45d8fd69d7dd28a1f6c116ecfd27202d442abaf7210a24','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798632000018);
+INSERT INTO ek_saga_definitions VALUES('d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837','refund','{"name":"refund","steps":[{"name":"reserve_refund","remote":null,"timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":false,"signals":null},{"name":"refund","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":null,"on_failure":"compensate","takes_money":false,"returns_money":true,"signals":null}]}',1798632000018);
+CREATE TABLE ek_sagas (
+    id             TEXT PRIMARY KEY,
+    name           TEXT NOT NULL,
+    saga_key       TEXT NOT NULL,
+    subject        TEXT NOT NULL,
+    definition_id  TEXT NOT NULL,
+    input          TEXT NOT NULL,
+    correlation_id TEXT NOT NULL,
+    traceparent    TEXT,
+    created_at     INTEGER NOT NULL,
+    progress       TEXT NOT NULL,
+    step           TEXT NOT NULL,
+    direction      TEXT NOT NULL,
+    state          TEXT NOT NULL,
+    cause          TEXT NOT NULL,
+    detail         TEXT,
+    risk           TEXT,
+    amount         INTEGER,
+    unit           TEXT,
+    version        INTEGER NOT NULL,
+    attempts       INTEGER NOT NULL DEFAULT 0,
+    since          INTEGER NOT NULL,
+    stuck_at       INTEGER NOT NULL,
+    lane           TEXT NOT NULL,
+    due_at         INTEGER,
+    lease          INTEGER,
+    finished_at    INTEGER
+) STRICT;
+INSERT INTO ek_sagas VALUES('1NK9WQMYGKRSNS7C50F0Y0BNDC6','refund','1NK9WQMVKDJKTQ937R3H7XQ9H9F','@legacy/orders/closed','d93fe05f191abf89dce19f5b5ce0eadac045ea3cc05630c301f9e687e8abf837','{"refund_id":"1NK9WQMVKDJKTQ937R3H7XQ9H9F","order_no":"@legacy/orders/closed","payment":"Tclosed","payment_id":"42007654321987","entry":1,"amount":{"value":800,"unit":"CNY"},"reason":null,"is_unexpected":true}','@legacy/orders/closed',NULL,1798632180153,'{"step":1,"next":"execute","knowledge":"nothing","tries":0,"failing_since":null,"steps":[{"mark":"done","receipt":{}},{"mark":"done","receipt":{"id":"42015308643974","amount":{"value":800,"unit":"CNY"}}}],"log":{"line":2,"last":[1,"execute","succeeded"]}}','refund','forward','done','queued',NULL,NULL,800,'CNY',4,1,1798632240207,1798632540207,'refund/refund@payments',NULL,NULL,1798632240207);
+CREATE TABLE ek_saga_log (
+    saga_id   TEXT NOT NULL,
+    line      INTEGER NOT NULL,
+    step      TEXT NOT NULL,
+    action    TEXT NOT NULL,
+    happening TEXT NOT NULL,
+    reference TEXT,
+    remote_id TEXT,
+    detail    TEXT,
+    took_ms   INTEGER,
+    repeats   INTEGER NOT NULL,
+    first_at  INTEGER NOT NULL,
+    last_at   INTEGER NOT NULL,
+    PRIMARY KEY (saga_id, line)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_saga_log VALUES('1NK9WQMYGKRSNS7C50F0Y0BNDC6',1,'reserve_refund','execute','succeeded',NULL,NULL,NULL,NULL,1,1798632180153,1798632180153);
+INSERT INTO ek_saga_log VALUES('1NK9WQMYGKRSNS7C50F0Y0BNDC6',2,'refund','execute','succeeded','1NK9WQMYGKRSNS7C50F0Y0BNDC610','42015308643974',NULL,6,1,1798632240207,1798632240207);
+CREATE TABLE ek_attestations (
+    id          INTEGER PRIMARY KEY,
+    saga_id     TEXT NOT NULL,
+    subject     TEXT NOT NULL,
+    body        TEXT NOT NULL,
+    step        TEXT NOT NULL,
+    amount      INTEGER,
+    unit        TEXT,
+    risk        TEXT,
+    state       TEXT NOT NULL,
+    answer      TEXT,
+    remote_id   TEXT,
+    version     INTEGER NOT NULL DEFAULT 0,
+    attempts    INTEGER NOT NULL DEFAULT 0,
+    created_at  INTEGER NOT NULL,
+    since       INTEGER NOT NULL,
+    lane        TEXT NOT NULL,
+    due_at      INTEGER,
+    lease       INTEGER,
+    finished_at INTEGER
+) STRICT;
+CREATE TABLE ek_pauses (
+    name       TEXT PRIMARY KEY,
+    actor      TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_workers (
+    id         TEXT PRIMARY KEY,
+    host       TEXT NOT NULL,
+    process    INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    seen_at    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_orders (
+    order_no    TEXT PRIMARY KEY,
+    customer    TEXT NOT NULL,
+    amount      INTEGER NOT NULL CHECK (amount >= 0),
+    currency    TEXT NOT NULL,
+    points      INTEGER NOT NULL CHECK (points >= 0),
+    request_key TEXT NOT NULL,
+    created_at  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_order_lines (
+    order_no   TEXT NOT NULL REFERENCES ek_orders (order_no),
+    line       INTEGER NOT NULL,
+    sku        TEXT NOT NULL,
+    quantity   INTEGER NOT NULL CHECK (quantity > 0),
+    unit_price INTEGER NOT NULL CHECK (unit_price >= 0),
+    PRIMARY KEY (order_no, line)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_users (
+    name          TEXT PRIMARY KEY,
+    role          TEXT NOT NULL,
+    password_hash TEXT,
+    disabled      INTEGER NOT NULL DEFAULT 0,
+    created_at    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_users VALUES('admin','admin',NULL,0,1798632180138);
+INSERT INTO ek_users VALUES('approver','approver',NULL,0,1798632180138);
+INSERT INTO ek_users VALUES('finance','finance',NULL,0,1798632180138);
+INSERT INTO ek_users VALUES('operator','operator',NULL,0,1798632180138);
+INSERT INTO ek_users VALUES('support','support',NULL,0,1798632180138);
+INSERT INTO ek_users VALUES('viewer','viewer',NULL,0,1798632180138);
+CREATE TABLE ek_sign_ins (
+    hash     TEXT PRIMARY KEY,
+    attempts INTEGER NOT NULL,
+    last_at  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_sessions (
+    token_hash TEXT PRIMARY KEY,
+    user_name  TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_sessions VALUES('c2bc1412944405fa4952c0c931f1eb6501d8a092d35d9b847fbc8d621470b21b','operator',1798675380142);
+INSERT INTO ek_sessions VALUES('f88c36c27d69c9aff8c2159935a41437416da17a6c58671660771c76fded1e7b','admin',1798675380141);
+CREATE TABLE ek_policy (
+    id      INTEGER PRIMARY KEY,
+    body    TEXT NOT NULL,
+    version INTEGER NOT NULL
+) STRICT;
+INSERT INTO ek_policy VALUES(1,'{"approvals_waived":true,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}}',1);
+CREATE TABLE ek_limits (
+    unit      TEXT PRIMARY KEY,
+    per_order INTEGER NOT NULL,
+    per_day   INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_limits VALUES('CNY',100000,1000000);
+CREATE TABLE ek_limit_usage (
+    scope TEXT NOT NULL,
+    unit  TEXT NOT NULL,
+    used  INTEGER NOT NULL,
+    PRIMARY KEY (scope, unit)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_limit_usage VALUES('case:@legacy/orders/closed','CNY',800);
+INSERT INTO ek_limit_usage VALUES('day:20817:admin','CNY',800);
+CREATE TABLE ek_audit (
+    seq        INTEGER PRIMARY KEY,
+    created_at INTEGER NOT NULL,
+    actor      TEXT NOT NULL,
+    subject    TEXT,
+    kind       TEXT NOT NULL,
+    event      TEXT NOT NULL,
+    hash       TEXT NOT NULL
+) STRICT;
+INSERT INTO ek_audit VALUES(1,1798632000013,'test',NULL,'settings','{"limit_set":{"unit":"CNY","per_order":100000,"per_day":1000000,"before":null}}','d4075099339dea82a10970aad303962e579a2b8ac595a986db5aa131162f1004');
+INSERT INTO ek_audit VALUES(2,1798632180138,'test',NULL,'settings','{"user_added":{"name":"viewer","role":"viewer"}}','848fc5c02a490dbec00ca68f7683a85baa257f986f5caff12e8c102a541cc61b');
+INSERT INTO ek_audit VALUES(3,1798632180138,'test',NULL,'settings','{"user_added":{"name":"support","role":"support"}}','08be945ce792ef371864274682fd14a6ff74b9e72157d2c005449f0143d88fda');
+INSERT INTO ek_audit VALUES(4,1798632180138,'test',NULL,'settings','{"user_added":{"name":"finance","role":"finance"}}','1d65f228d3dd51c909e16377fdb7726af5632eb6d82d8d53244978e6c25e316d');
+INSERT INTO ek_audit VALUES(5,1798632180138,'test',NULL,'settings','{"user_added":{"name":"operator","role":"operator"}}','7e40dd135f12d65d3901ef684f5f5014f14e74452a8bb31bc120cb482420d183');
+INSERT INTO ek_audit VALUES(6,1798632180138,'test',NULL,'settings','{"user_added":{"name":"approver","role":"approver"}}','37ec3cde24597a548893ae943dc0ad7d1b5be949857c16d3570f254ea8eabd77');
+INSERT INTO ek_audit VALUES(7,1798632180138,'test',NULL,'settings','{"user_added":{"name":"admin","role":"admin"}}','244b602e5aa6756dbc717445e390d26288aca0cde72e2088c7ca74cd1c3ec78a');
+INSERT INTO ek_audit VALUES(8,1798632180141,'admin',NULL,'sign_in','"signed_in"','6efb34a9292fed193257d8bb0fffdf82c10c31c69b545a7904c06ddc3a2fe98d');
+INSERT INTO ek_audit VALUES(9,1798632180142,'operator',NULL,'sign_in','"signed_in"','81be025708cd64d0f6d159a5327fa23205f93f7a56f3fd6e6ce96613fccd823d');
+INSERT INTO ek_audit VALUES(10,1798632180153,'admin','@legacy/orders/closed','refund','{"acted":{"command":"5GNJBPT6CH2HX2692BFK","deed":{"refund":{"payment":"1NK9WKW1XX5R2G9PENA29AST000","amount":800}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[{"original":1,"account":"taken:1NK9WKW1XX5R2G9PENA29AST000","change":{"value":-800,"unit":"CNY"},"balance_before":42800}],"calls":[{"remote":"payments","step":"refund","action":"execute","reference":"Tclosed","refund":{"value":800,"unit":"CNY"},"refund_if_charged":null}],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','866907890d6056358377bf7276afadd83d4a6876ce27bf01007b36eb2108389c');
+INSERT INTO ek_audit VALUES(11,1798632180161,'admin','@legacy/orders/closed','assignment','{"acted":{"command":"EE3WRBK14PKY10RFKZ3V","deed":{"assign":{"case":"@legacy/orders/closed","to":"admin"}},"reason":"the customer rang","effect":{"case":"@legacy/orders/closed","states":null,"movements":[],"calls":[],"repair":null,"attested":null,"written_off":null,"is_a_correction":false,"waived":false,"needs_approval":null}}}','fef5f69d5834ad267cfad17e3096404f8e3e9e96754c325cb8e544f6a5600757');
+INSERT INTO ek_audit VALUES(12,1798632180165,'admin',NULL,'steering','{"bulk_started":{"bulk":"1NK9WQMK8K8DKH09B656DFKV9JA","action":"check","records":1,"reason":"it is back"}}','82bc85f7f5d6da196f1b52254b349be9abd89fd7eb74ad39585fbef82ef1d739');
+INSERT INTO ek_audit VALUES(13,1798632180170,'admin',NULL,'statement','{"mapping_set":{"name":"bank","mapping":{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}}}','59b1bb741280c838528e18ec5e65ee4c07d6a6c3ac46ea2644ecdbf1017a4b1b');
+INSERT INTO ek_audit VALUES(14,1798632180172,'admin',NULL,'settings','{"policy_set":{"before":{"approvals_waived":false,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}},"after":{"approvals_waived":true,"settle_minutes":5,"thresholds":[],"alerts":{"blocked":true,"age_minutes":60,"backlog":1000,"at_risk":[],"no_worker":true,"language":"english"}}}}','597a407f26c59938661da032c49408e0813bcd3ebe8bf512b6ebbd16bb09be23');
+CREATE TABLE ek_audit_head (
+    id   INTEGER PRIMARY KEY,
+    seq  INTEGER NOT NULL,
+    hash TEXT NOT NULL
+) STRICT;
+INSERT INTO ek_audit_head VALUES(1,14,'597a407f26c59938661da032c49408e0813bcd3ebe8bf512b6ebbd16bb09be23');
+CREATE TABLE ek_samples (
+    sampled_at INTEGER PRIMARY KEY,
+    in_flight  INTEGER NOT NULL,
+    in_doubt   INTEGER NOT NULL,
+    backlog    INTEGER NOT NULL,
+    stuck      INTEGER NOT NULL
+) STRICT;
+CREATE TABLE ek_approvals (
+    id         TEXT PRIMARY KEY,
+    subject    TEXT,
+    proposal   TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    decided_at INTEGER
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_cases (
+    case_key      TEXT PRIMARY KEY,
+    assignee      TEXT,
+    snoozed_until INTEGER,
+    version       INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_cases VALUES('@legacy/orders/closed','admin',NULL,1);
+CREATE TABLE ek_bulks (
+    id          TEXT PRIMARY KEY,
+    actor       TEXT NOT NULL,
+    action      TEXT NOT NULL,
+    per_second  INTEGER NOT NULL,
+    created_at  INTEGER NOT NULL,
+    started_at  INTEGER,
+    stopped_by  TEXT,
+    result      TEXT,
+    due_at      INTEGER,
+    finished_at INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_bulks VALUES('1NK9WQMK8K8DKH09B656DFKV9JA','admin','check',1,1798632180164,1798632180165,NULL,'[["answered",1]]',NULL,1798632300301);
+CREATE TABLE ek_bulk_records (
+    bulk_id  TEXT NOT NULL,
+    line     INTEGER NOT NULL,
+    case_key TEXT NOT NULL,
+    body     TEXT NOT NULL,
+    version  INTEGER NOT NULL,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    state    TEXT NOT NULL,
+    detail   TEXT,
+    PRIMARY KEY (bulk_id, line)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_bulk_records VALUES('1NK9WQMK8K8DKH09B656DFKV9JA',1,'@legacy/orders/slow','{"row":{"source":"legacy","table":"orders","key":"slow"}}',0,1798632240197,'answered',NULL);
+CREATE TABLE ek_alerts (
+    id          INTEGER PRIMARY KEY AUTOINCREMENT,
+    body        TEXT NOT NULL,
+    created_at  INTEGER NOT NULL,
+    finished_at INTEGER
+) STRICT;
+CREATE TABLE ek_alert_records (
+    hash     TEXT PRIMARY KEY,
+    alert_id INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_alert_turn (
+    id      INTEGER PRIMARY KEY,
+    last_at INTEGER NOT NULL
+) STRICT;
+INSERT INTO ek_alert_turn VALUES(1,0);
+CREATE TABLE ek_remotes (
+    name          TEXT PRIMARY KEY,
+    step_spec     TEXT,
+    listens       INTEGER NOT NULL,
+    metadata_key  TEXT,
+    next_check_at INTEGER NOT NULL DEFAULT 0,
+    is_wanted     INTEGER NOT NULL DEFAULT 0,
+    probed_at     INTEGER,
+    took_ms       INTEGER,
+    detail        TEXT,
+    bill_day      INTEGER,
+    bill_due_at   INTEGER NOT NULL DEFAULT 0,
+    bill_detail   TEXT
+, metadata TEXT) STRICT, WITHOUT ROWID;
+INSERT INTO ek_remotes VALUES('legacy','{"name":"payment","remote":"legacy","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,0,0,NULL,NULL,NULL,NULL,0,NULL,'{}');
+INSERT INTO ek_remotes VALUES('payments','{"name":"payment","remote":"payments","timeout":"10s","stuck_after":"5m","pending_stuck_after":"3days","give_up_after":"1day","resend_within":null,"expire_after":"30m","on_failure":"compensate","takes_money":true,"returns_money":false,"signals":null}',1,NULL,1798632240227,0,NULL,NULL,NULL,NULL,0,NULL,'{}');
+CREATE TABLE ek_sources (
+    name         TEXT PRIMARY KEY,
+    mapping      TEXT NOT NULL,
+    fingerprint  TEXT NOT NULL,
+    in_file      INTEGER NOT NULL,
+    address      TEXT,
+    has_password INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_sources VALUES('legacy',replace('[sources.legacy]\ntimezone = "Asia/Shanghai"\ntimeout = "30s"\nevery = "15s"\n\n[sources.legacy.extend]\n\n[[sources.legacy.tables]]\nname = "orders"\nkind = "order"\ntable = "shop_order"\nkey = ["order_sn"]\nwhere = "deleted = 0"\nsearch = ["phone"]\nshow = ["status", "created_at", "paid_at", "closed_at"]\n\n[[sources.legacy.tables.states]]\nstate = "waiting"\nlabel = "Unpaid"\nwhen = "status = 0"\npaid = false\nsince = []\n\n[[sources.legacy.tables.states]]\nstate = "running"\nlabel = "To ship"\nwhen = "status = 1"\npaid = true\nstuck_after = "2days"\n\n[[sources.legacy.tables.states.since]]\ncolumn = "paid_at"\n\n[[sources.legacy.tables.states]]\nstate = "done"\nlabel = "Shipped"\nwhen = "status IN (2, 3)"\npaid = true\nsince = []\n\n[[sources.legacy.tables.states]]\nstate = "undone"\nlabel = "Closed"\nwhen = "status = 4"\npaid = false\n\n[[sources.legacy.tables.states.since]]\ncolumn = "closed_at"\n\n[[sources.legacy.tables.since]]\ncolumn = "created_at"\n\n[sources.legacy.tables.amount]\ncolumn = "total"\ncurrency = "CNY"\nminor = false\n\n[sources.legacy.tables.steps]\ntable = "payment_attempt"\nof = ["order_sn"]\nname = ["channel"]\nstatus = "result"\n\n[sources.legacy.tables.steps.labels]\n\n[sources.legacy.tables.steps.at]\ncolumn = "tried_at"\n\n[sources.legacy.tables.check]\nremote = "payments"\nreference = "out_trade_no"\nafter = "15m"\nwithin = "7days"\npaid = false\n\n[sources.legacy.tables.check.statements.paid_at]\ncolumn = "paid_at"\n\n[[sources.legacy.tables.repairs]]\nname = "mark_paid"\nlabel = "Mark as paid"\nremote = "legacy"\nfor = ["paid_there"]\n\n[[sources.legacy.tables]]\nname = "events"\nkind = "message"\ntable = "outbox_event"\nkey = ["id"]\nattempts = "attempts"\nerror = "last_error"\nsearch = []\nshow = ["topic"]\n\n[[sources.legacy.tables.states]]\nstate = "waiting"\nlabel = "To send"\nwhen = "status = ''new''"\nsince = []\nstuck_after = "15m"\n\n[[sources.legacy.tables.states]]\nstate = "blocked"\nlabel = "Given up"\nwhen = "status = ''dead''"\nsince = []\n\n[[sources.legacy.tables.states]]\nstate = "done"\nlabel = "Sent"\nwhen = "status = ''sent''"\nsince = []\n\n[[sources.legacy.tables.since]]\ncolumn = "created_at"\n\n[sources.legacy.tables.order]\ncolumn = "order_sn"\n\n[[sources.legacy.tables.repairs]]\nname = "resend"\nlabel = "Send again"\nremote = "legacy"\nfor = []\n\n[[sources.legacy.rules]]\nname = "paid_but_unpaid"\nlabel = "Paid, but still unpaid"\nquery = """\nSELECT o.order_sn, o.total, p.tried_at AS paid_at\nFROM shop_order o JOIN payment_attempt p ON p.order_sn = o.order_sn\nWHERE o.status = 0 AND p.result = ''success''"""\nkey = []\nrisk = "undelivered"\nstuck_after = "2m"\nevery = "1m"\n\n[sources.legacy.rules.order]\ncolumn = "order_sn"\n\n[sources.legacy.rules.amount]\ncolumn = "total"\ncurrency = "CNY"\nminor = false\n\n[[sources.legacy.rules.repairs]]\nname = "mark_paid"\nlabel = "Mark as paid"\nremote = "legacy"\nfor = []\n\n[[sources.legacy.rules]]\nname = "shipped_twice"\nlabel = "Shipped twice"\nquery = "SELECT order_sn, COUNT(*) AS shipments FROM shipment GROUP BY order_sn HAVING COUNT(*) > 1"\nkey = []\nstuck_after = "0s"\nevery = "1m"\nrepairs = []\n\n[sources.legacy.rules.order]\ncolumn = "order_sn"\n\n[[sources.legacy.rules]]\nname = "oversold"\nlabel = "Oversold"\nquery = """\nSELECT s.sku, s.on_hand, SUM(l.quantity) AS to_ship\nFROM stock s JOIN order_line l ON l.sku = s.sku JOIN shop_order o ON o.order_sn = l.order_sn\nWHERE o.status = 1 GROUP BY s.sku, s.on_hand HAVING SUM(l.quantity) > s.on_hand"""\nkey = []\nstuck_after = "0s"\nevery = "1m"\nrepairs = []\n\n[[sources.legacy.rules]]\nname = "no_lines"\nlabel = "An order without lines"\nquery = """\nSELECT o.order_sn, o.total FROM shop_order o\nWHERE o.status IN (0, 1) AND NOT EXISTS (SELECT 1 FROM order_line l WHERE l.order_sn = o.order_sn)"""\nkey = []\nstuck_after = "0s"\nevery = "1m"\nrepairs = []\n\n[sources.legacy.rules.order]\ncolumn = "order_sn"\n','\n',char(10)),'bf7a995589fcf8e093ed0beca330d61f8da1d9372f1c05bfca78be84e486a116',1,NULL,0);
+CREATE TABLE ek_readings (
+    source    TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    part      TEXT NOT NULL,
+    due_at    INTEGER NOT NULL,
+    rested_at INTEGER NOT NULL,
+    woken     INTEGER NOT NULL DEFAULT 0,
+    lease     INTEGER,
+    outcome   TEXT,
+    read_at   INTEGER,
+    took_ms   INTEGER,
+    PRIMARY KEY (source, name, part)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_readings VALUES('legacy','','lag',1798632375312,1798632360315,0,NULL,'{"lag":"primary"}',1798632360312,0);
+INSERT INTO ek_readings VALUES('legacy','events','open',1798632375313,1798632360318,0,NULL,'"read"',1798632360312,0);
+INSERT INTO ek_readings VALUES('legacy','events','unmapped',1798632420329,1798632360430,0,NULL,'"read"',1798632360328,0);
+INSERT INTO ek_readings VALUES('legacy','no_lines','rule',1798632420321,1798632360358,0,NULL,'"read"',1798632360319,1);
+INSERT INTO ek_readings VALUES('legacy','orders','checks',1798632420315,1798632360321,0,NULL,'"read"',1798632360314,0);
+INSERT INTO ek_readings VALUES('legacy','orders','comparison',1798632375318,1798632360359,0,NULL,'"read"',1798632360315,2);
+INSERT INTO ek_readings VALUES('legacy','orders','open',1798632375314,1798632360320,0,NULL,'"read"',1798632360313,0);
+INSERT INTO ek_readings VALUES('legacy','orders','unmapped',1798632420331,1798632360449,0,NULL,'"read"',1798632360329,0);
+INSERT INTO ek_readings VALUES('legacy','oversold','rule',1798632420323,1798632360339,0,NULL,'"read"',1798632360322,0);
+INSERT INTO ek_readings VALUES('legacy','paid_but_unpaid','rule',1798632420325,1798632360342,0,NULL,'"read"',1798632360323,0);
+INSERT INTO ek_readings VALUES('legacy','shipped_twice','rule',1798632420327,1798632360341,0,NULL,'"read"',1798632360325,0);
+CREATE TABLE ek_watched (
+    source     TEXT NOT NULL,
+    name       TEXT NOT NULL,
+    row_key    TEXT NOT NULL,
+    part       TEXT NOT NULL,
+    digest     TEXT NOT NULL,
+    weight     INTEGER NOT NULL,
+    case_key   TEXT,
+    kind       TEXT NOT NULL,
+    label      TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    since      INTEGER,
+    not_before INTEGER,
+    stuck_at   INTEGER,
+    amount     INTEGER,
+    unit       TEXT,
+    risk       TEXT,
+    PRIMARY KEY (source, name, row_key)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_watched VALUES('legacy','orders','slow','open','d1f0c8dba654bbfd780afe405ae51178',1,'@legacy/orders/slow','order','To ship','running',1797732000000,NULL,1797904800000,42800,'CNY','undelivered');
+CREATE TABLE ek_checks (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    source        TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    row_key       TEXT NOT NULL,
+    reference     TEXT NOT NULL,
+    case_key      TEXT NOT NULL,
+    lane          TEXT NOT NULL,
+    belief        TEXT,
+    happening     TEXT,
+    detail        TEXT,
+    asked_at      INTEGER,
+    answered_at   INTEGER,
+    failing_since INTEGER,
+    ask_until     INTEGER NOT NULL,
+    wanted        INTEGER,
+    compare_until INTEGER,
+    compared_at   INTEGER,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    due_at        INTEGER,
+    lease         INTEGER
+, payment TEXT) STRICT;
+INSERT INTO ek_checks VALUES(1,'legacy','orders','closed','Tclosed','@legacy/orders/closed','payments','{"state":"undone","label":"Closed","paid":false,"amount":{"value":42800,"unit":"CNY"},"since":1798628400000,"held_since":1798632060041,"is_lost":false,"is_superseded":false,"is_paid_elsewhere":false,"other_tender":0,"refunded":null,"refunded_at":null,"paid_at":1798628400000,"created":null}','succeeded',NULL,1798632060059,1798632060061,NULL,1799233200000,NULL,9007199254740991,1798632360315,0,NULL,NULL,'1NK9WKW1XX5R2G9PENA29AST000');
+INSERT INTO ek_checks VALUES(8,'legacy','orders','slow','Tslow','@legacy/orders/slow','payments','{"state":"running","label":"To ship","paid":true,"amount":{"value":42800,"unit":"CNY"},"since":1797732000000,"held_since":1798632240222,"is_lost":false,"is_superseded":false,"is_paid_elsewhere":false,"other_tender":0,"refunded":null,"refunded_at":null,"paid_at":1797732000000,"created":null}','not_found',NULL,1798632240226,1798632240228,NULL,1798336800000,NULL,NULL,1798632240269,0,NULL,NULL,NULL);
+CREATE TABLE ek_findings (
+    id          INTEGER PRIMARY KEY,
+    source      TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    row_key     TEXT NOT NULL,
+    case_key    TEXT NOT NULL,
+    cause       TEXT NOT NULL,
+    label       TEXT NOT NULL,
+    amount      INTEGER,
+    unit        TEXT,
+    risk        TEXT,
+    evidence    TEXT NOT NULL,
+    version     INTEGER NOT NULL DEFAULT 0,
+    since       INTEGER NOT NULL,
+    stuck_at    INTEGER NOT NULL,
+    abandoned   INTEGER NOT NULL DEFAULT 0,
+    written_off INTEGER NOT NULL DEFAULT 0,
+    finished_at INTEGER
+, payment TEXT, at_risk INTEGER NOT NULL DEFAULT 0, statement_id TEXT) STRICT;
+INSERT INTO ek_findings VALUES(1,'legacy','orders','closed','@legacy/orders/closed','paid_there','Closed',42000,'CNY','owed','[]',1,1798632060068,1798632060068,0,0,NULL,'1NK9WKW1XX5R2G9PENA29AST000',42000,NULL);
+CREATE TABLE ek_repairs (
+    delivery_id INTEGER PRIMARY KEY,
+    source      TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    row_key     TEXT NOT NULL,
+    finding_id  INTEGER,
+    version     INTEGER NOT NULL
+, basis INTEGER, is_stopped INTEGER NOT NULL DEFAULT 0) STRICT;
+CREATE TABLE ek_statements (
+    id            TEXT PRIMARY KEY,
+    remote        TEXT NOT NULL,
+    name          TEXT NOT NULL,
+    actor         TEXT NOT NULL,
+    zone          TEXT,
+    stage         TEXT NOT NULL,
+    done          INTEGER NOT NULL DEFAULT 0,
+    total         INTEGER NOT NULL DEFAULT 0,
+    attempts      INTEGER NOT NULL DEFAULT 0,
+    outcome       TEXT,
+    created_at    INTEGER NOT NULL,
+    finished_at   INTEGER
+, first_day TEXT, last_day TEXT) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_statement_parts (
+    statement_id TEXT NOT NULL,
+    line         INTEGER NOT NULL,
+    body         TEXT NOT NULL,
+    PRIMARY KEY (statement_id, line)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_statement_mappings (
+    name       TEXT PRIMARY KEY,
+    body       TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_statement_mappings VALUES('bank','{"time":"时间","amount":"金额","reference":"订单号","payment_id":null,"id":null,"currency":"CNY","currency_column":null,"minor":false,"kind":null,"payments":[],"refunds":[],"timezone":null,"decimal":null,"day_first":null}',1798632180170);
+CREATE TABLE ek_statement_turns (
+    name   TEXT PRIMARY KEY,
+    lease  INTEGER,
+    due_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_payments (
+    id                TEXT PRIMARY KEY,
+    remote            TEXT NOT NULL,
+    reference         TEXT,
+    payment_id        TEXT,
+    other_id          TEXT,
+    origin            TEXT NOT NULL,
+    case_key          TEXT,
+    link              TEXT NOT NULL,
+    account           TEXT,
+    answered_at       INTEGER,
+    refunds_known_at  INTEGER,
+    disputes_known_at INTEGER,
+    created_at        INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_payments VALUES('1NK9WKW1XX5R2G9PENA29AST000','payments','Tclosed','42007654321987',NULL,'{"reference":"unique"}','@legacy/orders/closed','id','taken:1NK9WKW1XX5R2G9PENA29AST000',1798632240201,NULL,NULL,1798632060061);
+CREATE TABLE ek_payment_events (
+    payment          TEXT NOT NULL,
+    statement_id     TEXT NOT NULL,
+    event_key        TEXT NOT NULL,
+    channel          TEXT NOT NULL,
+    kind             TEXT NOT NULL,
+    event_id         TEXT,
+    refund_reference TEXT,
+    amount           INTEGER,
+    unit             TEXT,
+    is_settled       INTEGER NOT NULL,
+    happened_at      INTEGER,
+    deadline         INTEGER,
+    detail           TEXT,
+    line             INTEGER,
+    learnt_at        INTEGER NOT NULL,
+    PRIMARY KEY (payment, statement_id, event_key)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_payment_events VALUES('1NK9WKW1XX5R2G9PENA29AST000','','check:captured:','check','captured',NULL,NULL,42800,'CNY',0,NULL,NULL,NULL,NULL,1798632060061);
+CREATE TABLE ek_payment_checks (
+    id       TEXT PRIMARY KEY,
+    lane     TEXT NOT NULL,
+    asked_at INTEGER,
+    detail   TEXT,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    due_at   INTEGER,
+    lease    INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_payment_checks VALUES('1NK9WKW1XX5R2G9PENA29AST000','payments',1798632240201,NULL,0,1798632960061,NULL);
+CREATE TABLE ek_refunds (
+    id          TEXT PRIMARY KEY,
+    payment     TEXT NOT NULL,
+    saga_id     TEXT NOT NULL,
+    reference   TEXT NOT NULL,
+    amount      INTEGER NOT NULL,
+    requester   TEXT NOT NULL,
+    state       TEXT NOT NULL,
+    refund_id   TEXT,
+    basis       INTEGER,
+    sends       INTEGER NOT NULL,
+    is_attested INTEGER NOT NULL,
+    detail      TEXT,
+    asked_at    INTEGER NOT NULL,
+    settled_at  INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_refunds VALUES('1NK9WQMYGKRSNS7C50F0Y0BNDC610','1NK9WKW1XX5R2G9PENA29AST000','1NK9WQMYGKRSNS7C50F0Y0BNDC6','1NK9WQMYGKRSNS7C50F0Y0BNDC610',800,'person','succeeded','42015308643974',256256838896581,1,0,NULL,1798632180153,1798632240207);
+CREATE TABLE ek_verdicts (
+    case_key   TEXT PRIMARY KEY,
+    belief     TEXT,
+    remaining  INTEGER,
+    awaits_row INTEGER NOT NULL DEFAULT 0,
+    due_at     INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_verdicts VALUES('@legacy/orders/closed','{"row":{"source":"legacy","table":"orders","key":"closed"},"remote":"payments","state":"undone","label":"Closed","paid":false,"amount":{"value":42800,"unit":"CNY"},"other_tender":0,"is_paid_elsewhere":false,"refunded":null,"refunded_at":null,"since":1798628400000,"paid_between":[1798628400000,1798628400000],"not_before":1796036400000,"is_gone":false,"changed_at":1798632060041,"read_at":1798632360315,"asked_at":1798632060059,"is_denied":false}',0,0,NULL);
+INSERT INTO ek_verdicts VALUES('@legacy/orders/slow','{"row":{"source":"legacy","table":"orders","key":"slow"},"remote":"payments","state":"running","label":"To ship","paid":true,"amount":{"value":42800,"unit":"CNY"},"other_tender":0,"is_paid_elsewhere":false,"refunded":null,"refunded_at":null,"since":1797732000000,"paid_between":[1797732000000,1797732000000],"not_before":1795140000000,"is_gone":false,"changed_at":1798632240222,"read_at":1798632240269,"asked_at":1798632240226,"is_denied":false}',NULL,0,NULL);
+CREATE TABLE ek_coverage (
+    statement_id TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    remote       TEXT NOT NULL,
+    listed_from  INTEGER NOT NULL,
+    listed_to    INTEGER NOT NULL,
+    learnt_at    INTEGER NOT NULL,
+    PRIMARY KEY (statement_id, kind)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_matches (
+    remote  TEXT NOT NULL,
+    number  TEXT NOT NULL,
+    since   INTEGER NOT NULL,
+    due_at  INTEGER NOT NULL,
+    is_news INTEGER NOT NULL,
+    PRIMARY KEY (remote, number)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE ek_limit_refunds (
+    scope   TEXT NOT NULL,
+    saga_id TEXT NOT NULL,
+    unit    TEXT NOT NULL,
+    amount  INTEGER NOT NULL,
+    PRIMARY KEY (scope, saga_id)
+) STRICT, WITHOUT ROWID;
+INSERT INTO ek_limit_refunds VALUES('case:@legacy/orders/closed','1NK9WQMYGKRSNS7C50F0Y0BNDC6','CNY',800);
+INSERT INTO ek_limit_refunds VALUES('day:20817:admin','1NK9WQMYGKRSNS7C50F0Y0BNDC6','CNY',800);
+DELETE FROM sqlite_sequence;
+INSERT INTO sqlite_sequence VALUES('ek_checks',12);
+INSERT INTO sqlite_sequence VALUES('ek_outbox',1);
+CREATE INDEX ek_entries_account ON ek_entries (account, created_at, id);
+CREATE INDEX ek_entries_time ON ek_entries (created_at, id);
+CREATE INDEX ek_entries_subject ON ek_entries (subject) WHERE subject IS NOT NULL;
+CREATE UNIQUE INDEX ek_entries_original ON ek_entries (original_id, kind, request_key) WHERE original_id IS NOT NULL;
+CREATE INDEX ek_entry_returns_saga ON ek_entry_returns (paid_in) WHERE paid_in IS NOT NULL;
+CREATE INDEX ek_outbox_unrouted ON ek_outbox (id) WHERE routed_at IS NULL;
+CREATE UNIQUE INDEX ek_outbox_message ON ek_outbox (message_id);
+CREATE INDEX ek_outbox_subject ON ek_outbox (subject, id) WHERE subject IS NOT NULL;
+CREATE UNIQUE INDEX ek_deliveries_message ON ek_deliveries (outbox_id, lane);
+CREATE UNIQUE INDEX ek_deliveries_stream ON ek_deliveries (lane, ordering_key, seq) WHERE ordering_key IS NOT NULL;
+CREATE INDEX ek_deliveries_due ON ek_deliveries (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_deliveries_open ON ek_deliveries (since) WHERE finished_at IS NULL;
+CREATE INDEX ek_deliveries_ended ON ek_deliveries (state, since, id) WHERE finished_at IS NOT NULL;
+CREATE INDEX ek_saga_definitions_name ON ek_saga_definitions (name, created_at);
+CREATE UNIQUE INDEX ek_sagas_key ON ek_sagas (saga_key, name);
+CREATE INDEX ek_sagas_subject ON ek_sagas (subject);
+CREATE INDEX ek_sagas_due ON ek_sagas (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_sagas_open ON ek_sagas (since) WHERE finished_at IS NULL;
+CREATE INDEX ek_sagas_ended ON ek_sagas (name, state, created_at, id) WHERE finished_at IS NOT NULL;
+CREATE INDEX ek_saga_log_remote ON ek_saga_log (remote_id) WHERE remote_id IS NOT NULL;
+CREATE INDEX ek_attestations_subject ON ek_attestations (subject);
+CREATE INDEX ek_attestations_remote ON ek_attestations (remote_id) WHERE remote_id IS NOT NULL;
+CREATE INDEX ek_attestations_due ON ek_attestations (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_attestations_open ON ek_attestations (saga_id) WHERE finished_at IS NULL;
+CREATE INDEX ek_orders_customer ON ek_orders (customer, created_at);
+CREATE INDEX ek_sign_ins_age ON ek_sign_ins (last_at);
+CREATE INDEX ek_sessions_expiry ON ek_sessions (expires_at);
+CREATE INDEX ek_audit_subject ON ek_audit (subject, seq) WHERE subject IS NOT NULL;
+CREATE INDEX ek_audit_actor ON ek_audit (actor, created_at, seq);
+CREATE INDEX ek_audit_time ON ek_audit (created_at, seq);
+CREATE INDEX ek_audit_kind ON ek_audit (kind, created_at, seq);
+CREATE INDEX ek_audit_actor_kind ON ek_audit (actor, kind, created_at, seq);
+CREATE INDEX ek_approvals_open ON ek_approvals (created_at) WHERE decided_at IS NULL;
+CREATE INDEX ek_bulks_open ON ek_bulks (created_at) WHERE finished_at IS NULL;
+CREATE INDEX ek_bulk_records_state ON ek_bulk_records (bulk_id, state, line);
+CREATE INDEX ek_alerts_open ON ek_alerts (finished_at);
+CREATE INDEX ek_watched_case ON ek_watched (case_key);
+CREATE INDEX ek_watched_key ON ek_watched (row_key);
+CREATE UNIQUE INDEX ek_checks_row ON ek_checks (source, name, row_key, reference);
+CREATE INDEX ek_checks_case ON ek_checks (case_key);
+CREATE INDEX ek_checks_window ON ek_checks (source, name, ask_until);
+CREATE INDEX ek_checks_compare ON ek_checks (compare_until) WHERE compare_until IS NOT NULL;
+CREATE INDEX ek_checks_failing ON ek_checks (failing_since) WHERE failing_since IS NOT NULL;
+CREATE INDEX ek_checks_due ON ek_checks (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_findings_open ON ek_findings (source, name) WHERE finished_at IS NULL;
+CREATE INDEX ek_findings_case ON ek_findings (case_key);
+CREATE INDEX ek_findings_key ON ek_findings (row_key);
+CREATE INDEX ek_findings_time ON ek_findings (since);
+CREATE INDEX ek_statements_time ON ek_statements (created_at);
+CREATE INDEX ek_statements_remote ON ek_statements (remote);
+CREATE INDEX ek_statements_open ON ek_statements (created_at) WHERE finished_at IS NULL;
+CREATE TRIGGER ek_entries_no_update BEFORE UPDATE ON ek_entries
+BEGIN SELECT RAISE(ABORT, 'ek_entries is append-only'); END;
+CREATE TRIGGER ek_entries_no_delete BEFORE DELETE ON ek_entries
+BEGIN SELECT RAISE(ABORT, 'ek_entries is append-only'); END;
+CREATE TRIGGER ek_audit_no_update BEFORE UPDATE ON ek_audit
+BEGIN SELECT RAISE(ABORT, 'ek_audit is append-only'); END;
+CREATE TRIGGER ek_audit_no_delete BEFORE DELETE ON ek_audit
+BEGIN SELECT RAISE(ABORT, 'ek_audit is append-only'); END;
+CREATE INDEX ek_payments_case ON ek_payments (case_key) WHERE case_key IS NOT NULL;
+CREATE INDEX ek_payments_reference ON ek_payments (reference) WHERE reference IS NOT NULL;
+CREATE INDEX ek_payments_payment_id ON ek_payments (payment_id) WHERE payment_id IS NOT NULL;
+CREATE INDEX ek_payments_other_id ON ek_payments (other_id) WHERE other_id IS NOT NULL;
+CREATE INDEX ek_payment_events_id ON ek_payment_events (event_id) WHERE event_id IS NOT NULL;
+CREATE INDEX ek_payment_events_row ON ek_payment_events (event_key) WHERE line IS NOT NULL;
+CREATE INDEX ek_payment_events_file ON ek_payment_events (statement_id, payment) WHERE line IS NOT NULL;
+CREATE INDEX ek_payment_checks_due ON ek_payment_checks (lane, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_refunds_payment ON ek_refunds (payment);
+CREATE INDEX ek_refunds_saga ON ek_refunds (saga_id);
+CREATE INDEX ek_verdicts_due ON ek_verdicts (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ek_verdicts_row ON ek_verdicts (awaits_row) WHERE awaits_row = 1;
+CREATE INDEX ek_coverage_remote ON ek_coverage (remote);
+CREATE INDEX ek_matches_due ON ek_matches (due_at);
+CREATE INDEX ek_checks_payment ON ek_checks (payment) WHERE payment IS NOT NULL;
+COMMIT;
