@@ -129,7 +129,10 @@ impl Changes {
              stuck_at, statement_id",
         );
         for content in &self.opened {
-            tracing::info!(case = content.case, cause = content.cause.code(), "something was found wrong");
+            // A statement may show thousands, and has its own report.
+            if content.statement.is_none() {
+                tracing::info!(case = content.case, cause = content.cause.code(), "something was found wrong");
+            }
             opened.push([args![tx.now()], content.values()?].concat());
         }
         tx.insert(opened).await

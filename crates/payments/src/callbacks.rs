@@ -35,7 +35,14 @@ pub async fn take(tx: &mut Tx<'_>, remote: &str, notice: &Notice, heard: Heard) 
         let numbers = report.numbers.all().chain(payment.iter().flat_map(|payment| payment.numbers.all()));
         matches::want(tx, remote, &Vec::from_iter(numbers), tx.now() + SHOP_ACTS_WITHIN, true).await?;
     }
-    let Some(payment) = payment.filter(|payment| payment.link != Link::None) else { return Ok(heard) };
+    let Some(payment) = payment else { return Ok(heard) };
+    if payment.link == Link::None {
+        // News of a refund or a dispute has only the provider's ids, and the order may be known by a number.
+        if report.events.iter().any(|event| event.kind != EventKind::Captured) {
+            checks::want(tx, &[&payment]).await?;
+        }
+        return Ok(heard);
+    }
 
     // A callback has one piece of the story, which may come out of turn.
     let is_expected = notice.callback.is_some() && heard == Heard::Understood;

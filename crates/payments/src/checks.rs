@@ -10,13 +10,13 @@ use evenkeel_core::db::Rows;
 use evenkeel_core::worker::{self, Lane, Queue, Settings, Settled, lease, look};
 use evenkeel_core::{Db, Result, Tx, args, backoff, sql, valid};
 use evenkeel_domain::{
-    Answer, Call, EventKind, Fault, Lookup, LookupResult, PaymentEvent, Reference, Remote, Timestamp,
+    Answer, Call, EventKind, Fault, Happening, Lookup, LookupResult, PaymentEvent, Reference, Remote, Timestamp,
 };
 use futures_util::future::join_all;
 
 use crate::cases::{self, Money};
 use crate::record::{self, Incoming, Source};
-use crate::{Payment, RefundState, store};
+use crate::{Link, Payment, RefundState, matches, store};
 
 const TABLE: &str = "ek_payment_checks";
 /// These questions share a provider's rate with customers' payments, and none of them is urgent.
@@ -33,6 +33,13 @@ pub struct Asked {
     payment: Payment,
     asked_at: Timestamp,
     outcome: Result<LookupResult, Fault>,
+}
+
+impl Asked {
+    /// Whether the provider now says that the payment failed or was cancelled.
+    pub fn is_denied(&self) -> bool {
+        self.outcome.as_ref().is_ok_and(|result| matches!(result.status, Happening::Failed | Happening::Cancelled))
+    }
 }
 
 /// Has the providers of these payments asked now.
@@ -133,7 +140,12 @@ pub async fn record(tx: &mut Tx<'_>, answers: &[Asked]) -> Result<()> {
         cases::wake(tx, &Vec::from_iter(payment.case.as_deref())).await?;
         let incoming = result.named.iter().map(|report| Incoming { report: report.clone(), ..Incoming::default() });
         let recorded = record::record(tx, &payment.remote, Source::Check(*asked_at), incoming.collect()).await?;
-        let detail = match recorded.into_iter().flatten().next() {
+        let recorded = recorded.into_iter().flatten().next();
+        // The answer may have brought its order's number.
+        if let Some(unowned) = recorded.as_ref().filter(|payment| payment.link == Link::None) {
+            matches::want(tx, &unowned.remote, &Vec::from_iter(unowned.numbers.all()), tx.now(), true).await?;
+        }
+        let detail = match recorded {
             Some(other) if other.id != payment.id => Some(format!("its reference leads to {}", other.number())),
             Some(_) => None,
             None => Some(format!("the provider does not say that it is paid ({})", result.status.code())),

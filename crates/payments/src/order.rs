@@ -119,11 +119,11 @@ impl Order {
         let others = payments.iter().filter(|other| other.id != taken.id && other.link >= Link::Id);
         let others = others.map(Balance::confirmed).filter(|other| other.unit == booked.unit);
         // A refund of a second payment's worth, from whichever payment, leaves the order paid in full.
-        let kept: i64 = others.map(|other| other.captured.unwrap_or(0) - other.refunded).sum();
+        let kept: i64 = others.map(|other| other.captured.unwrap_or(0) - other.sent_back()).sum();
         Self {
             paid: Some(true),
             amount: Some(Amount::new(price, &booked.unit)),
-            refunded: Some((booked.refunded - kept).clamp(0, price)),
+            refunded: Some((booked.sent_back() - kept).clamp(0, price)),
             paid_between: began_at.zip(booked.capture.as_ref().map(|capture| capture.learnt_at())),
             ..unpaid
         }

@@ -218,11 +218,9 @@ async fn write_events(tx: &mut Tx<'_>, source: Source<'_>, placed: &[(&Payment, 
     tx.upsert(rows, store::EVENT_KEY, set).await
 }
 
-pub(crate) fn key(channel: Channel, PaymentEvent { kind, id, refund_reference, .. }: &PaymentEvent) -> String {
-    format!(
-        "{}:{}:{}",
-        channel.code(),
-        kind.code(),
-        refund_reference.as_ref().or(id.as_ref()).map_or("", String::as_str)
-    )
+pub(crate) fn key(channel: Channel, PaymentEvent { kind, id, refund_reference, amount, .. }: &PaymentEvent) -> String {
+    let number = refund_reference.as_ref().or(id.as_ref()).map_or("", String::as_str);
+    // A dispute that has taken nothing yet is told of again when it has.
+    let is_early = *kind == EventKind::DisputeOpened && amount.as_ref().is_some_and(|amount| amount.value == 0);
+    format!("{}:{}:{number}{}", channel.code(), kind.code(), if is_early { ":0" } else { "" })
 }

@@ -6,7 +6,7 @@ use evenkeel_domain::Cause::{PaidThere, RefundFailed, RefundedHere, RefundedTher
 use evenkeel_domain::Risk::{Owed, Unconfirmed, Undelivered};
 use evenkeel_domain::{Amount, Cause, Filter, Refusal, Risk};
 use evenkeel_protocol::{Acted, Deed, ItemKind, Role, ask};
-use evenkeel_sandbox::{DisputeStatus, NewPayment, Operation, Quirk, Service, Weather};
+use evenkeel_sandbox::{DisputeStatus, NewPayment, Operation, PaymentStatus, Quirk, Service, Weather};
 use evenkeel_tests::{Staff, Store, Storefront, on_every_engine, refusal_of};
 
 use super::Answer;
@@ -22,6 +22,9 @@ on_every_engine!(
     a_possible_match_is_refunded_only_after_two_people_have_linked_it,
     money_without_an_order_is_linked_or_refunded_by_two_people,
     a_stuck_refund_row_is_owed,
+    a_waiting_refund_is_stopped_when_its_order_has_been_paid_meanwhile,
+    a_chargeback_of_a_payment_that_was_never_seen_finds_its_order,
+    news_of_a_lapsed_authorisation_has_an_old_row_asked_about_again,
     a_rule_and_a_mismatch_are_one_case_whose_money_falls_with_each_refund,
     a_write_off_covers_one_amount,
     a_dispute_shows_its_deadline_and_is_followed_until_it_is_won,
@@ -169,12 +172,12 @@ async fn a_refund_that_is_refused_or_comes_back_is_owed_and_gives_its_limit_back
 async fn a_missing_refund_takes_a_second_person_or_ends_as_refunded_another_way(store: &Store) {
     let (shop, _) = paid(store, "refunded").await;
     assert_eq!(answer(&shop).await.findings, [], "the shop has an hour");
+    let offer = shop.operator.offer(&Storefront::case_key("A"), "refund").await;
+    let preview = shop.operator.ask(ask::Preview { deed: offer.deed, version: offer.version }).await.unwrap();
+    assert_eq!(preview.needs_approval, Some(Refusal::DoubtfulRefund), "even in that hour");
     shop.later(Duration::from_hours(1)).await;
     shop.work().await;
     assert_eq!(answer(&shop).await.findings, [(Cause::RefundMissing, Unconfirmed, 5000)]);
-    let offer = shop.operator.offer(&Storefront::case_key("A"), "refund").await;
-    let preview = shop.operator.ask(ask::Preview { deed: offer.deed, version: offer.version }).await.unwrap();
-    assert_eq!(preview.needs_approval, Some(Refusal::DoubtfulRefund));
     approve(&shop, take(&shop, "refunded_another_way", |deed| deed).await).await;
     assert_eq!((refunds(&shop, "A").await, answer(&shop).await), (vec![], Answer::default()));
     shop.finish().await;
@@ -212,6 +215,49 @@ async fn money_without_an_order_is_linked_or_refunded_by_two_people(store: &Stor
     assert_eq!(refunds(&shop, "unwanted").await, [5000]);
     let expected = Answer { findings: vec![(PaidThere, Undelivered, 5000)], refundable: 5000, may_repair: true };
     assert_eq!((answer(&shop).await, shop.operator.ask(ask::GetPulse).await.unwrap().stuck), (expected, 1));
+    shop.finish().await;
+}
+
+async fn a_waiting_refund_is_stopped_when_its_order_has_been_paid_meanwhile(store: &Store) {
+    let (shop, _) = paid(store, "pending").await;
+    shop.sandbox.set_weather(Service::Payments, Weather::LookupsDown);
+    refund(&shop, 5000).await;
+    shop.set("A", "status = 'shipped'").await;
+    shop.work().await;
+    shop.sandbox.set_weather(Service::Payments, Weather::Fine);
+    shop.work().await;
+    assert_eq!((refunds(&shop, "A").await, answer(&shop).await.findings), (vec![], vec![]));
+    shop.finish().await;
+}
+
+async fn a_chargeback_of_a_payment_that_was_never_seen_finds_its_order(store: &Store) {
+    let shop = Storefront::new(store, Storefront::unprompted).await;
+    shop.order("A", "shipped").await;
+    let payment = shop.pay("A").await;
+    let earlier = shop.sandbox.stripe_events("A").await.unwrap().len();
+    shop.sandbox.open_dispute(&payment, 5000, DisputeStatus::Open).await.unwrap();
+    for event in &shop.sandbox.stripe_events("A").await.unwrap()[earlier..] {
+        assert_eq!(shop.api.notify(event).await.status, 200);
+    }
+    shop.work().await;
+    shop.work().await;
+    assert_eq!(answer(&shop).await.findings, [(Cause::Disputed, Risk::Disputed, 5000)]);
+    shop.finish().await;
+}
+
+async fn news_of_a_lapsed_authorisation_has_an_old_row_asked_about_again(store: &Store) {
+    let shop = Storefront::new(store, Storefront::unprompted).await;
+    shop.order("A", "paid").await;
+    shop.sandbox.pay(NewPayment { status: PaymentStatus::Authorised, ..Storefront::payment("A") }).await.unwrap();
+    shop.later(Duration::from_hours(2)).await;
+    shop.check("A").await;
+    shop.work().await;
+    assert_eq!(answer(&shop).await.findings, []);
+    shop.sandbox.books().decide(Service::Payments, "A", "cancelled").await.unwrap();
+    shop.call_back("A").await;
+    shop.work().await;
+    shop.work().await;
+    assert_eq!(answer(&shop).await.findings, [(Cause::UnpaidThere, Unconfirmed, 5000)]);
     shop.finish().await;
 }
 

@@ -16,6 +16,7 @@ on_every_engine!(
     a_portal_refund_is_booked_and_told_once,
     a_refund_by_api_goes_on_if_it_still_fits,
     a_cancellation_takes_what_is_left,
+    a_portal_refund_that_is_pending_is_no_finding,
     a_cancellation_waits_while_a_chargeback_is_open,
     a_refund_that_fails_after_it_succeeded_can_be_made_again,
     a_lost_dispute_is_written_off,
@@ -95,6 +96,16 @@ async fn a_refund_by_api_goes_on_if_it_still_fits(store: &Store) {
     assert_eq!((shop.booked(Refunds, "A").await, shop.sandbox.refused_refunds()), (vec![3000, 3000, 10_000], 0));
     assert_eq!(api.order("A").await.2, 16_000);
     assert!(shop.topics("A").await.contains(&"order.refund_failed".into()));
+}
+
+async fn a_portal_refund_that_is_pending_is_no_finding(store: &Store) {
+    let order @ Placed { shop, payment, .. } = &Placed::new(store, &[]).await;
+    let refund = Operation { reference: "portal".into(), status: "pending".into(), amount: 1500, ..payment.clone() };
+    shop.sandbox.books().record(Refunds, &refund).await.unwrap();
+    let operator = order.operator().await;
+    operator.take("A", "check_payments", |deed| deed).await;
+    shop.retry().await;
+    assert_eq!((operator.case("A").await.money.unwrap().refunding[0].value, order.findings().await), (1500, vec![]));
 }
 
 async fn a_cancellation_takes_what_is_left(store: &Store) {

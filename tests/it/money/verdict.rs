@@ -261,3 +261,22 @@ fn the_customer_is_told_what_they_really_paid_and_had_back() {
     }
     assert_eq!(judge(&named("another-store")).customer, None);
 }
+
+#[test]
+fn a_dispute_that_took_nothing_at_first_counts_with_what_it_has_taken_since() {
+    let mut facts = named("paid-disputed");
+    let at_first = Event { learnt_at: NOW, ..event(EventKind::DisputeOpened, "du_1", Some(usd(0))) };
+    facts.payments[0].events.push(at_first);
+    assert_eq!(answer(&facts).findings, [(Cause::Disputed, Risk::Disputed, 5000)]);
+}
+
+#[test]
+fn a_failure_that_names_only_our_reference_is_asked_about_until_a_later_answer() {
+    let mut facts = named("won");
+    let failure = Event { channel: Channel::Callback, learnt_at: NOW, ..event(EventKind::RefundFailed, "", None) };
+    facts.payments[0].events.push(failure);
+    for (asked_at, ask_at) in [(THEN, Some(NOW)), (NOW, None)] {
+        facts.payments[0].check.asked_at = Some(asked_at);
+        assert_eq!(judge(&facts).payments[0].ask_at, ask_at);
+    }
+}

@@ -13,6 +13,7 @@ use super::{CLOSED, Legacy, MINUTE, case_key};
 on_every_engine!(
     a_repair_is_sent_once_and_its_case_closes_only_when_the_row_changes,
     a_stuck_row_is_repaired_without_any_finding,
+    a_repair_is_not_sent_when_the_provider_now_denies_the_payment,
     a_repair_waits_while_its_row_is_not_stuck,
     a_confirmed_payment_is_refunded_in_parts_and_never_beyond,
     a_repair_and_a_refund_that_race_do_not_both_happen,
@@ -113,6 +114,16 @@ async fn a_repair_is_sent_once_and_its_case_closes_only_when_the_row_changes(sto
     shop.set("A", "status = 1").await;
     shop.work(MINUTE).await;
     assert_eq!(shop.findings().await, []);
+    shop.finish().await;
+}
+
+async fn a_repair_is_not_sent_when_the_provider_now_denies_the_payment(store: &Store) {
+    let shop = mismatch(store, |config| config).await;
+    let books = format!("sqlite:{}", store.folder().join("sandbox.db").display());
+    evenkeel_tests::script(&books, "UPDATE operations SET status = 'cancelled'".into()).await.unwrap();
+    assert!(matches!(shop.act(&shop.offers().await.0.unwrap()).await, Acted::Applied(_)));
+    shop.work(MINUTE).await;
+    assert_eq!(shop.received().await.len(), 0);
     shop.finish().await;
 }
 

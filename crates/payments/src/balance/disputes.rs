@@ -43,7 +43,8 @@ impl Balance {
     }
 
     fn dispute(&self, group: &Group<'_>) -> Option<Dispute> {
-        let latest = group.events.iter().max_by_key(|event| (progress(event), event.learnt_at))?;
+        let latest =
+            group.events.iter().max_by_key(|event| (progress(event), self.value_of(event), event.learnt_at))?;
         // A chargeback that was settled in another currency is most likely of the whole payment.
         let amount = self.value_of(latest).or(group.amount).or(self.captured);
         Some(Dispute {

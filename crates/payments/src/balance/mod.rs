@@ -96,6 +96,11 @@ impl Balance {
         (self.held() - self.refunding).max(0)
     }
 
+    /// What has been refunded, with what others than Evenkeel are refunding, which has left the account too.
+    pub(crate) fn sent_back(&self) -> i64 {
+        self.refunded + self.refunding - self.ours(&[ItemState::Pending])
+    }
+
     /// What chargebacks have taken, for now or for good.
     pub fn disputed(&self) -> i64 {
         self.disputed_as(&[ItemState::Open, ItemState::Taken, ItemState::Lost])

@@ -231,7 +231,7 @@ fn reason_to_stop(money: &Money, record: &RefundRecord) -> Option<&'static str> 
     } else if balance.refunding - behind > balance.held() {
         Some("the provider has less left of the payment")
     } else if record.basis.is_some_and(|basis| basis != money.verdict.basis) {
-        Some("the provider's answer has changed since the preview")
+        Some("the payment or its order has changed since the preview")
     } else {
         None
     }

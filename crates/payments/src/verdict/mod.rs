@@ -83,7 +83,7 @@ pub struct Verdict {
     pub review_at: Option<Timestamp>,
     /// Changes whenever a person who has seen the case's money would have to look again.
     pub version: i64,
-    /// Changes only with what the provider or someone else does, and not with Evenkeel's own refunds.
+    /// Changes only with what the provider or a watched shop does, and not with Evenkeel's own refunds.
     pub basis: i64,
 }
 
@@ -95,11 +95,14 @@ impl Verdict {
         let (findings, remaining) = at_risk::judge(facts, &found.all, sums.as_ref(), now);
         let is_open = |cause| findings.iter().any(|judged| !judged.written_off && judged.content.cause == cause);
         let has_open = Cause::MISMATCHES.into_iter().any(is_open);
+        let is_said_refunded = found.all.iter().any(|found| found.cause == Cause::RefundMissing);
         for (payment, assessed) in facts.payments.iter().zip(&mut payments) {
-            assessed.refund = actions::refund(facts, payment, assessed, is_open(Cause::RefundMissing), now);
-            let is_wanted = found.ask_at.filter(|at| payment.check.asked_at < Some(*at));
+            assessed.refund = actions::refund(facts, payment, assessed, is_said_refunded, now);
+            let unconfirmed =
+                payment.events.iter().filter(|event| event.needs_confirming()).map(|event| event.learnt_at);
+            let wanted = found.ask_at.into_iter().chain(unconfirmed).filter(|at| payment.check.asked_at < Some(*at));
             let follow_up = (has_open || is_moving(&assessed.confirmed)).then(|| follow_up(payment));
-            assessed.ask_at = is_wanted.into_iter().chain(follow_up).min().filter(|_| payment.is_confirmed());
+            assessed.ask_at = wanted.chain(follow_up).min().filter(|_| payment.is_confirmed());
         }
         let is_under_way = |order: &Order| order.is_ours() && !order.state.is_finished();
         found
@@ -114,7 +117,7 @@ impl Verdict {
             awaits_answer: found.awaits_answer,
             review_at: found.review_at.into_iter().min(),
             version: version(facts, &payments),
-            basis: basis(&payments),
+            basis: basis(facts, &payments),
             summary: None,
             customer: None,
             payments,
@@ -202,14 +205,15 @@ fn version(facts: &Facts, payments: &[Assessed]) -> i64 {
     let money = facts.payments.iter().zip(payments).map(|(payment, Assessed { balance, .. })| {
         (&payment.id, payment.link.code(), payment.refunds.len(), balance.refunded + balance.refunding)
     });
-    digest(&(order, Vec::from_iter(money), basis(payments)))
+    digest(&(order, Vec::from_iter(money), basis(facts, payments)))
 }
 
-fn basis(payments: &[Assessed]) -> i64 {
+fn basis(facts: &Facts, payments: &[Assessed]) -> i64 {
     let outside = |Assessed { balance, .. }: &Assessed| {
         let gone = balance.refunded + balance.refunding - balance.ours(&[ItemState::Succeeded, ItemState::Pending]);
         let warnings = (balance.is_frozen(), balance.has_dispute(&[ItemState::Inquiry]), balance.is_under_review);
         (balance.captured, gone, balance.disputed(), balance.has_unknown_refund, warnings)
     };
-    digest(&Vec::from_iter(payments.iter().map(outside)))
+    let is_paid = facts.order.as_ref().filter(|order| !order.is_ours()).and_then(|order| order.paid);
+    digest(&(is_paid, Vec::from_iter(payments.iter().map(outside))))
 }

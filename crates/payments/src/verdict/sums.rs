@@ -46,7 +46,7 @@ impl Part {
         Self {
             at,
             captured: balance.captured.unwrap_or(0),
-            refunded: balance.refunded + balance.refunding - balance.ours(&[ItemState::Pending]),
+            refunded: balance.sent_back(),
             frozen: balance.disputed_as(&[ItemState::Open]) + if stands { taken } else { 0 },
             lost: balance.disputed_as(&[ItemState::Lost]) + if stands { 0 } else { taken },
         }

@@ -69,7 +69,7 @@ fn cases_of<'c>(check: &'c Check, owners: &'c Owners) -> impl Iterator<Item = &'
     [&check.case_key].into_iter().chain(owner).map(String::as_str)
 }
 
-/// Has these rows watched from now on. With `ask`, the provider is asked about the new ones.
+/// Has these rows watched from now on. With `ask`, the provider is asked about those whose payment is not known.
 pub async fn adopt(
     tx: &mut Tx<'_>,
     remote: &str,
@@ -81,14 +81,23 @@ pub async fn adopt(
     let new = found.iter().filter_map(|found| found.check(remote, read_at, now));
     checks::insert(tx, new.map(|check| Check { due_at: ask.then_some(now), ..check })).await?;
     let cases = BTreeSet::from_iter(found.iter().filter_map(|found| Some(found.sale.row.case.as_ref()?.to_string())));
-    let stored = checks::of_cases(tx, &Vec::from_iter(cases.iter().map(String::as_str)), "[lock]").await?;
+    let mut stored = checks::of_cases(tx, &Vec::from_iter(cases.iter().map(String::as_str)), "[lock]").await?;
     let by_row: HashMap<_, _> = found.iter().filter_map(|found| Some((found.sale.row.id.clone()?, *found))).collect();
-    let mut updates = Rows::new("ek_checks", "id, belief, payment, compared_at");
-    for check in stored.iter().filter(|check| check.lane == remote && !check.reference.is_empty()) {
+    let mut updates = Rows::new("ek_checks", "id, belief, payment, compared_at, due_at");
+    for check in stored.iter_mut().filter(|check| check.lane == remote && !check.reference.is_empty()) {
         let Some(found) = by_row.get(&check.row()) else { continue };
+        if ask && !check.has_found_a_payment() {
+            check.ask_by(now);
+        }
         let belief = Belief::of(&found.sale, &check.reference, check.belief.as_ref(), now);
         let payment = check.payment.as_ref().or(found.payment.as_ref().filter(|_| found.reference == check.reference));
-        updates.push(args![check.id, serde_json::to_string(&belief)?, payment, read_at.max(check.compared_at)]);
+        updates.push(args![
+            check.id,
+            serde_json::to_string(&belief)?,
+            payment,
+            read_at.max(check.compared_at),
+            check.due_at
+        ]);
     }
     tx.update(updates).await
 }

@@ -8,7 +8,7 @@ use evenkeel_domain::{Acceptance, Destination, Envelope, Fault};
 use evenkeel_payments::checks::{self, Asked, Providers};
 use evenkeel_payments::{cases, review};
 
-const STOPPED: &str = "it was not sent, because the provider's answer about the payment has changed since the preview";
+const STOPPED: &str = "it was not sent, because the payment or its order has changed since the preview";
 
 /// Stands in front of the shop's endpoint.
 pub struct Guard {
@@ -45,6 +45,7 @@ async fn is_stopped(tx: &mut Tx<'_>, message: &str, case: &str, answers: &[Asked
     let verdict = review::one(tx, case).await?.verdict;
     // One that was asked for before repairs had a basis is stopped only if its money is gone.
     let is_changed = basis.map_or(verdict.summary.is_some() && verdict.repair.is_err(), |basis| basis != verdict.basis);
+    let is_changed = is_changed || answers.iter().any(Asked::is_denied);
     if is_changed && !was_stopped {
         tx.execute(sql!("UPDATE ek_repairs SET is_stopped = 1 WHERE delivery_id = ?", delivery)).await?;
     }

@@ -13,7 +13,7 @@ mod timeline;
 mod watched;
 
 use evenkeel_domain::Kind;
-use evenkeel_protocol::{Case, Situation, ask};
+use evenkeel_protocol::{Case, SagaView, Situation, ask};
 use evenkeel_words::{amount, phrases, t};
 use leptos::prelude::*;
 
@@ -27,7 +27,9 @@ pub fn case(key: String) -> AnyView {
     let case = live(move || ask::GetCase { key: key.get_value() });
     let top = case.view(move |case| {
         let waiting = view! { <p class="notice info">{t!("case-proposed", n = case.proposals)}" "<button class="link" on:click=move |_| app.go(Route::Approvals)>{t!("approvals")}</button></p> };
-        let diagrams = case.sagas.iter().map(saga::diagram).collect_view();
+        // The Money panel has each refund that has ended, with its amount and date.
+        let is_shown = |saga: &&SagaView| saga.name != "refund" || !saga.state.is_finished();
+        let diagrams = case.sagas.iter().filter(is_shown).map(saga::diagram).collect_view();
         (heading(&case), case.watched.as_ref().map(watched::unread), (case.proposals > 0).then_some(waiting), answers::answers(&case, actions), diagrams)
     });
     // Each part refreshes by itself, around those that a person types in.
