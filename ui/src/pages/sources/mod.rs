@@ -94,7 +94,7 @@ fn source(
 
 fn provider_answers(table: &str, answers: &[(Option<Happening>, i64)]) -> String {
     let part = |(happening, rows): &(Option<Happening>, i64)| {
-        let said = happening.map_or_else(|| t!("said-nothing"), |happening| phrases::said(happening));
+        let said = happening.map_or_else(|| t!("said-nothing"), phrases::said);
         t!("sources-answer", said = said, n = count(*rows))
     };
     match answers.iter().map(part).collect::<Vec<_>>() {
