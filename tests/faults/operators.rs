@@ -64,9 +64,11 @@ impl Desk {
         }
     }
 
-    pub async fn mend_the_watched_shop(mut self, world: &World, calm: &CancellationToken) {
-        while !calm.is_cancelled() {
-            self.refund_or_repair(world).await;
+    /// Faults can hold up the watched shop's findings until the calm, so then they go on until they have acted a few times.
+    pub async fn mend_the_watched_shop(mut self, world: &World, calm: &CancellationToken, stop: &CancellationToken) {
+        let mut applied = 0;
+        while !stop.is_cancelled() && (!calm.is_cancelled() || applied < 10) {
+            applied += self.refund_or_repair(world).await;
             tokio::time::sleep(Duration::from_millis(200)).await;
         }
     }
@@ -103,8 +105,9 @@ impl Desk {
         self.act(world, chosen.into_iter().map(|offer| (offer.deed.clone(), offer.version))).await;
     }
 
-    /// Each takes up any refund or repair that a watched order with a finding offers.
-    async fn refund_or_repair(&mut self, world: &World) {
+    /// Each takes up any refund or repair that a watched order with a finding offers. Returns how many took effect.
+    async fn refund_or_repair(&mut self, world: &World) -> usize {
+        let mut count = 0;
         let filter = Filter { kinds: vec![Kind::Finding], source: Some("shop".into()), ..Filter::default() };
         let found = ask(world, &self.sessions[0], ask::ListRecords { filter, page: 0 }).await.unwrap().records;
         for record in Vec::from_iter(found.sample(&mut self.random, 3)) {
@@ -114,10 +117,12 @@ impl Desk {
             let offers = Vec::from_iter(case.offers().filter(is_wanted));
             let chosen = Vec::from_iter(OPERATORS.iter().filter_map(|_| offers.choose(&mut self.random)));
             let applied = self.act(world, chosen.iter().map(|offer| (offer.deed.clone(), offer.version))).await;
+            count += applied.iter().filter(|is_applied| **is_applied).count();
             let refunds = chosen.iter().zip(applied).filter(|(offer, is_applied)| *is_applied && offer.left.is_some());
             let order = record.case.rsplit('/').next().unwrap();
             world.journal.lock().unwrap().sales.entry(order.into()).or_default().refunds += refunds.count();
         }
+        count
     }
 
     /// Both compensate the points of one finished order, twice, by amounts that soon pass what is left.

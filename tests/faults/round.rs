@@ -45,7 +45,7 @@ pub async fn run(kind: Kind, options: &Options) -> bool {
         stormed
     };
     let repairs = world.watched.carry_out_repairs(&world.folder, &settled);
-    let mending = other_desk.mend_the_watched_shop(&world, &calm);
+    let mending = other_desk.mend_the_watched_shop(&world, &calm, &settled);
     let (stormed, ..) = tokio::join!(round, desk.work(&world, &calm, &settled), mending, repairs);
     let (seed, storm_s, calm_s) = (options.seed, stormed.as_secs(), (began.elapsed() - stormed).as_secs());
     println!("{kind:?}, seed {seed}: {storm_s} s under faults, and {calm_s} s to settle");
@@ -93,10 +93,12 @@ async fn storm(world: &Arc<World>, options: &Options, seed: u64) -> JoinSet<()> 
 
 async fn settle(world: &World, stragglers: JoinSet<()>) {
     stragglers.join_all().await;
-    // A request that is held up on its way to a remote has to arrive too, so one quiet look is not enough.
+    // A request that is held up on its way to a remote has to arrive too, and a repaired row has to be read again, so one
+    // quiet look is not enough.
     let mut quiet = 0;
-    while quiet < 5 {
-        quiet = if open_records(&world.url).await.unwrap().is_empty() { quiet + 1 } else { 0 };
+    while quiet < 12 {
+        let are_checked = watched::are_all_checked(&world.url, &world.watched.url).await.unwrap();
+        quiet = if are_checked && open_records(&world.url).await.unwrap().is_empty() { quiet + 1 } else { 0 };
         sleep(Duration::from_secs(1)).await;
     }
 }

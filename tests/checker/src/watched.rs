@@ -59,6 +59,12 @@ pub async fn gather(database: &str, stripe: &str, shop: &str) -> Result<BTreeMap
     Ok(accounts)
 }
 
+/// Whether the sampler has taken up every order for checking, which it does once a minute.
+pub async fn are_all_checked(database: &str, shop: &str) -> Result<bool> {
+    let checked = read::<1>(database, "SELECT COUNT(DISTINCT row_key) FROM ek_checks").await?;
+    Ok(checked == read(shop, "SELECT COUNT(*) FROM sale").await?)
+}
+
 /// How many orders Evenkeel has refunded, and how many it has repaired.
 pub fn acted_on(accounts: &BTreeMap<String, Account>) -> (usize, usize) {
     let count = |holds: fn(&&Account) -> bool| accounts.values().filter(holds).count();
